@@ -1,0 +1,1 @@
+"""Exact distributions of dice notation. docs/architecture.md explains the methods."""

@@ -1,0 +1,37 @@
+"""Every error that Rollwright raises on purpose. Each message is written for the user."""
+
+
+class RollwrightError(ValueError):
+    """Bad input or a refusal. The message names the cause and the way out."""
+
+
+class NotationError(RollwrightError):
+    """Dice notation or a formula that cannot be read or worked out."""
+
+
+class LimitError(RollwrightError):
+    """A request past one of the documented limits."""
+
+
+class RulebookError(RollwrightError):
+    """A mistake in a rulebook. `key` is the path to the value at fault."""
+
+    def __init__(self, problem: str, key: tuple[str | int, ...] = (), file: str = "") -> None:
+        super().__init__(problem, key, file)
+        self.problem, self.key, self.file = problem, key, file
+
+    def __str__(self) -> str:
+        path = "".join(f"[{k + 1}]" if isinstance(k, int) else f".{k}" for k in self.key)
+        return ": ".join(part for part in (self.file, path.lstrip("."), self.problem) if part)
+
+
+class Refused(RollwrightError):
+    """Something that the game's rules forbid. The message is the rule."""
+
+
+class Forbidden(RollwrightError):
+    """Something that this seat may not do."""
+
+
+class StorageError(RollwrightError):
+    """A file that cannot be read or written."""
