@@ -1,5 +1,7 @@
 """Every error that Rollwright raises on purpose. Each message is written for the user."""
 
+Key = tuple[str | int, ...]
+
 
 class RollwrightError(ValueError):
     """Bad input or a refusal. The message names the cause and the way out."""
@@ -14,15 +16,16 @@ class LimitError(RollwrightError):
 
 
 class RulebookError(RollwrightError):
-    """A mistake in a rulebook. `key` is the path to the value at fault."""
+    """A mistake in a rulebook or a character file. `key` is the path to the value at fault."""
 
-    def __init__(self, problem: str, key: tuple[str | int, ...] = (), file: str = "") -> None:
-        super().__init__(problem, key, file)
-        self.problem, self.key, self.file = problem, key, file
+    def __init__(self, problem: str, key: Key = (), file: str = "", line: int = 0) -> None:
+        super().__init__(problem, key, file, line)
+        self.problem, self.key, self.file, self.line = problem, key, file, line
 
     def __str__(self) -> str:
         path = "".join(f"[{k + 1}]" if isinstance(k, int) else f".{k}" for k in self.key)
-        return ": ".join(part for part in (self.file, path.lstrip("."), self.problem) if part)
+        place = f"{self.file}, line {self.line}" if self.line else self.file
+        return ": ".join(part for part in (place, path.lstrip("."), self.problem) if part)
 
 
 class Refused(RollwrightError):

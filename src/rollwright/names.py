@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from rollwright.errors import RollwrightError
 
@@ -11,10 +12,16 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\
 _LISTED = 30
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""
     plain = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
     return _GAPS.sub("-", plain).strip("-")
+
+
+def identifier(name: str) -> str:
+    """A name as formulas spell it: 'Hit Points' becomes 'hit_points'."""
+    return fold(name).replace("-", "_")
 
 
 def match(name: str, known: Collection[str]) -> str | None:

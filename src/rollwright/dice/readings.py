@@ -35,3 +35,7 @@ class Reading(Struct, frozen=True):
             total = self.add(total, face, dice, below, len(values) - below - dice)
             below += dice
         return total
+
+
+OWN_VALUE = Reading("sum", 1)
+"""Stands for the pool's own value: its sum, or its count if it ends with `cs`."""

@@ -11,15 +11,12 @@ from rollwright.dice.odds.expression import forms
 from rollwright.dice.odds.multisets import multisets
 from rollwright.dice.odds.pool import Shape, plan_pool
 from rollwright.dice.odds.weights import Dense
-from rollwright.dice.readings import Reading
+from rollwright.dice.readings import OWN_VALUE, Reading
 from rollwright.dice.syntax import Pool
 from rollwright.dice.terms import CLAMPS, EXPLOSIONS
 
 Joint = tuple[dict[tuple[int, ...], int], int]
 """Weights by the values of the readings, and what they are out of."""
-
-OWN_VALUE = Reading("sum", 1)
-"""Stands for the pool's own value: its sum, or its count if it ends with `cs`."""
 
 
 def weigh_readings(pool: Pool, readings: tuple[Reading, ...], search: Search) -> Joint:

@@ -1,0 +1,1 @@
+"""Rulebooks and what they decide: checks, picks, challenges, sheets and advancement."""

@@ -1,0 +1,1 @@
+"""Characters: their sheets, the rules that sheets keep, and how they grow."""

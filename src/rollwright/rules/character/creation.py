@@ -1,0 +1,120 @@
+"""Making a new character from what was typed, rolling whatever was not."""
+
+from collections.abc import Mapping
+
+from rollwright import names
+from rollwright.dice.faces import Faces
+from rollwright.dice.notation import read
+from rollwright.dice.roller import roll_tree
+from rollwright.errors import RollwrightError
+from rollwright.rules.character import advancement, legality
+from rollwright.rules.character.changes import apply
+from rollwright.rules.character.sheet import Sheet
+from rollwright.rules.character.sheet_rules import SheetRules
+from rollwright.rules.effects import Change
+from rollwright.rules.format.schema import Origin
+from rollwright.rules.inputs import read_number
+
+ROLL = "roll"
+_ROLLED_SKILLS = 3
+_PURCHASES = 300
+
+
+def listed(value: object) -> list[str]:
+    """The items of 'a, b' or of a list."""
+    items = value if isinstance(value, (list, tuple)) else str(value).replace(";", ",").split(",")
+    return [str(item).strip() for item in items if str(item).strip()]
+
+
+def create(
+    rules: SheetRules,
+    name: str,
+    given: Mapping[str, object],
+    faces: Faces,
+    *,
+    roll: bool = False,
+    override: bool = False,
+) -> tuple[Sheet, list[str]]:
+    """A new sheet, and the dice behind it. With `roll`, chance also makes every open choice."""
+    book, level, rolled = rules.book, rules.book.character.level, []
+    known = [*book.attributes, *book.origins, *book.counters, "skills", "buy", "grant"]
+    known += ["level"] if level else []
+    said = {names.find(key, known, "thing to give a character"): v for key, v in given.items()}
+    if len(said) < len(given):
+        raise RollwrightError("Something is given twice, in different spellings.")
+    sheet = Sheet(names.tidy(name, "name"), starts_left=book.character.starting_skills or 0)
+    sheet.level = read_number("level", said.get("level", level.min)) if level else None
+    for key, attribute in book.attributes.items():
+        if key in said:
+            sheet.attributes[key] = read_number(key, said[key])
+        elif attribute.roll:
+            result = roll_tree(read(attribute.roll), faces)
+            sheet.attributes[key] = max(attribute.min, min(result.total, attribute.max))
+            rolled.append(f"{key}: {result}")
+        else:
+            sheet.attributes[key] = max(attribute.min, min(attribute.default or 0, attribute.max))
+    apply(rules, sheet, [Change("clear", counter, 0) for counter in book.counters])
+    sheet.counters |= {key: read_number(key, said[key]) for key in book.counters if key in said}
+    chosen = listed(said.get("skills", ""))
+    origins = _origins(rules, sheet, said, faces, roll and not chosen)
+    suggested = list(dict.fromkeys(skill for origin in origins for skill in origin.suggests))
+    starts = [skill for origin in origins for skill in origin.starts]
+    if not chosen and len(suggested) == sheet.starts_left - len(starts):
+        chosen = suggested
+    for skill in starts + [each for each in chosen if not names.match(each, starts)]:
+        sheet.starts_left += override and not sheet.starts_left and book.character.starting_skills is not None
+        advancement.start(rules, sheet, skill)
+    for origin in origins:
+        for skill, rank in origin.grants.items():
+            held = rules.skill_name(sheet, skill, granted=True)
+            advancement.grant(rules, sheet, skill, max(rank, sheet.rank(held)))
+    for skill in listed(said.get("grant", "")):
+        advancement.grant(rules, sheet, skill)
+    for skill in listed(said.get("buy", "")):
+        advancement.buy(rules, sheet, skill)
+    if roll:
+        _roll_skills(rules, sheet, suggested, faces)
+    return sheet, rolled
+
+
+def _origins(
+    rules: SheetRules, sheet: Sheet, said: Mapping[str, object], faces: Faces, roll: bool
+) -> list[Origin]:
+    found = []
+    for kind, origins in rules.book.origins.items():
+        wanted = str(said.get(kind, ROLL if roll else "")).strip()
+        if wanted.lower() == ROLL:
+            wanted = faces.chance.choice(list(origins.options) or [""])
+        if not wanted:
+            continue
+        name = names.match(wanted, origins.options)
+        if name is None and origins.free:
+            sheet.origins[kind] = names.tidy(wanted, kind)
+            continue
+        sheet.origins[kind] = name = names.find(wanted, origins.options, kind.replace("-", " "))
+        found.append(origins.options[name])
+        apply(rules, sheet, rules.origins[kind, name].changes(rules.values(sheet)), force=True)
+    return found
+
+
+def _roll_skills(rules: SheetRules, sheet: Sheet, suggested: list[str], faces: Faces) -> None:
+    chance, book = faces.chance, rules.book
+    skills = [
+        f"{name}:{chance.choice(skill.specialties)}" if skill.specialties else name
+        for name, skill in book.skills.items()
+    ]
+    open_skills = [s for s in suggested or skills if not sheet.rank(rules.skill_name(sheet, s))]
+    unlimited = book.character.starting_skills is None and not sheet.skills
+    count = min(_ROLLED_SKILLS if unlimited else sheet.starts_left, len(open_skills))
+    for skill in chance.sample(open_skills, count):
+        advancement.start(rules, sheet, skill)
+    broken = legality.breaches(rules, sheet)
+    for _ in range(_PURCHASES):
+        if not skills or rules.cost(1) < 1 or not rules.budgets:
+            break
+        trial, skill = sheet.copy(), chance.choice(skills)
+        advancement.buy(rules, trial, skill)
+        if legality.breaches(rules, trial) == broken:
+            sheet.skills = trial.skills
+        else:
+            skills.remove(skill)

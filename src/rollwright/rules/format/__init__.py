@@ -1,0 +1,1 @@
+"""The rulebook file: its schema, and how files are read, merged and checked against it."""

@@ -1,0 +1,1 @@
+"""The exact odds of checks, opposed rolls and challenges. They call the same judge as play."""

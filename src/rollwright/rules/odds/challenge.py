@@ -1,0 +1,125 @@
+"""The odds of a challenge: find every score that it can reach, then solve the chain."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from math import lcm
+
+from rollwright.dice.formula import Value
+from rollwright.dice.odds.expression import truncated
+from rollwright.errors import LimitError, Refused
+from rollwright.rules.check import Check
+from rollwright.rules.drawing import deciding, dice_for
+from rollwright.rules.odds.chain import Moves, absorb
+from rollwright.rules.odds.draws import formula_size
+from rollwright.rules.odds.result import Odds
+from rollwright.rules.odds.single import Inputs, column, judged, refused
+from rollwright.rules.play import require_open
+
+SCORES = 2_500
+_STEPS = 8_000_000
+
+Score = tuple[int, ...]
+Step = tuple[dict[Score, int], int]
+"""The weight of each score that one roll can lead to, and what they are out of."""
+
+
+def weigh_challenge(check: Check, inputs: Inputs, depth: int | None) -> Odds:
+    values = check.prepare(inputs)
+    try:
+        check.require(values)
+        require_open(check, values)
+    except Refused as reason:
+        return refused(inputs, str(reason))
+    chances, length = absorb(explore(check, inputs, depth), len(check.endings))
+    total = lcm(*(int(chance.q) for chance in chances))
+    cut = partial(truncated, [tree for _, tree, _ in dice_for(check, values)], depth)
+    odds = Odds(inputs, check.endings, [int((c * total).p) for c in chances], total, cut)
+    odds.length = Fraction(int(length.p), int(length.q))
+    return odds
+
+
+def explore(check: Check, inputs: Inputs, depth: int | None) -> list[Moves]:
+    """The moves from each open score, numbered as found. Ending n is numbered -1 - n."""
+    tallies = check.spec.tallies
+    step = _stepper(check, inputs, depth)
+    frontier = [tuple(int(inputs[name]) for name in tallies)]
+    numbers, chain, opened = {frontier[0]: 0}, [], 1
+    while frontier:
+        steps = step(frontier)
+        new = list({score: None for moves, _ in steps for score in moves if score not in numbers})
+        frontier = []
+        endings = column(check.ending(_at(check, inputs, new)), len(new)) if new else []
+        for score, ending in zip(new, endings, strict=True):
+            numbers[score] = opened if ending < 0 else -1 - ending
+            if ending < 0:
+                frontier.append(score)
+                opened += 1
+        if opened > SCORES:
+            raise LimitError(
+                f"This challenge can stand at more than the limit of {SCORES:,} open scores."
+                " Lower what it takes to end, and give each tally a floor and a ceiling."
+            )
+        for moves, total in steps:
+            row: dict[int, int] = {}
+            for score, weight in moves.items():
+                row[numbers[score]] = row.get(numbers[score], 0) + weight
+            chain.append((row, total))
+    return chain
+
+
+def _at(check: Check, inputs: Inputs, scores: list[Score]) -> dict[str, Value]:
+    columns = map(list, zip(*scores, strict=True))
+    return check.prepare(inputs | dict(zip(check.spec.tallies, columns, strict=True)))
+
+
+def _stepper(check: Check, inputs: Inputs, depth: int | None) -> Callable[[list[Score]], list[Step]]:
+    space, tallies = check.space, check.spec.tallies
+    judging = [*deciding(check), *(name for row in check.outcomes for name in row.when.names)]
+    adding = {name for row in check.outcomes for rule in row.tally.values() for name in rule.names}
+    if space.behind(judging) & set(tallies) or space.behind(adding) & space.rolled:
+        return partial(_step_each, check, inputs, depth, [0])
+    # The score has no say in how a roll comes out, so judge the dice once for all scores.
+    columns, draws = judged(check, check.prepare(inputs), depth)
+    weights: dict[int, int] = defaultdict(int)
+    for index, weight in zip(column(columns[".outcome"], len(draws.weights)), draws.weights):  # noqa: B905
+        weights[index] += weight
+
+    def step(scores: list[Score]) -> list[Step]:
+        values, steps = _at(check, inputs, scores), [({}, draws.total) for _ in scores]  # type: ignore[var-annotated]
+        for index, weight in weights.items():
+            for (moves, _), score in zip(steps, _after(check, index, values, len(scores))):  # noqa: B905
+                moves[score] = moves.get(score, 0) + weight
+        return steps
+
+    return step
+
+
+def _after(check: Check, outcome: int, values: dict[str, Value], length: int) -> list[Score]:
+    """The scores that `outcome` leads to, down the columns of `values`."""
+    adds, after = check.outcomes[outcome].tally, []
+    for name in check.spec.tallies:
+        now = column(values[name], length)
+        after.append(map(int.__add__, now, column(adds[name].run(values), length)) if name in adds else now)
+    return list(zip(*after, strict=True))
+
+
+def _step_each(
+    check: Check, inputs: Inputs, depth: int | None, work: list[int], scores: list[Score]
+) -> list[Step]:
+    steps: list[Step] = []
+    for score in scores:
+        values = check.prepare(inputs | dict(zip(check.spec.tallies, score, strict=True)))
+        columns, draws = judged(check, values, depth)
+        work[0] += (len(draws.weights) + 10) * formula_size(check)
+        if work[0] > _STEPS:
+            raise LimitError("This challenge is past the work budget. Use fewer scores or dice.")
+        outcomes, moves = column(columns[".outcome"], len(draws.weights)), defaultdict[Score, int](int)
+        for index in set(outcomes):
+            rows = [n for n, outcome in enumerate(outcomes) if outcome == index]
+            own = {k: [v[n] for n in rows] if type(v) is list else v for k, v in columns.items()}
+            for n, after in zip(rows, _after(check, index, own, len(rows)), strict=True):
+                moves[after] += draws.weights[n]
+        steps.append((moves, draws.total))
+    return steps

@@ -1,0 +1,67 @@
+"""The odds of one check with one set of inputs."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from rollwright.rules.check import Row
+from rollwright.rules.inputs import Given
+
+
+class Odds:
+    """Whole-number weights out of `total`, turned into fractions when they are asked for."""
+
+    __slots__ = (
+        "_truncated", "inputs", "length", "pick_weights", "refused", "rows", "standing_weights",
+        "tag_weights", "total", "weights",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        inputs: dict[str, Given],
+        rows: list[Row],
+        weights: list[int],
+        total: int,
+        truncated: Callable[[], Fraction] = Fraction,
+    ) -> None:
+        self.inputs, self.rows, self.weights, self.total = inputs, rows, weights, total
+        self._truncated = truncated
+        self.pick_weights: dict[int, int] = {}
+        self.tag_weights: dict[str, int] = {}
+        self.standing_weights: dict[str, int] = {}
+        self.length: Fraction | None = None
+        """The expected number of rolls in a challenge."""
+        self.refused = ""
+        """In a sweep, why the rules forbid this row."""
+
+    @property
+    def success(self) -> Fraction:
+        """The chance of any successful outcome. In an opposed roll, the chance of winning."""
+        if self.standing_weights:
+            return Fraction(self.standing_weights["win"], self.total)
+        wins = [weight for row, weight in zip(self.rows, self.weights) if row.success]  # noqa: B905
+        return Fraction(sum(wins), self.total)
+
+    @property
+    def outcomes(self) -> dict[str, Fraction]:
+        """The chance of each outcome, of each ending, or of winning, drawing and losing."""
+        weights = dict(self.standing_weights)
+        for row, weight in zip(self.rows, self.weights, strict=True) if not weights else ():
+            weights[row.name] = weights.get(row.name, 0) + weight
+        return {name: Fraction(weight, self.total) for name, weight in weights.items()}
+
+    @property
+    def picks(self) -> dict[int, Fraction]:
+        """The chance of each number of picks."""
+        return {int(n): Fraction(w, self.total) for n, w in sorted(self.pick_weights.items()) if w}
+
+    @property
+    def tags(self) -> dict[str, Fraction]:
+        return {name: Fraction(weight, self.total) for name, weight in self.tag_weights.items()}
+
+    @property
+    def truncated(self) -> Fraction:
+        """The chance that an exploding die was cut short, in one roll."""
+        return self._truncated()
+
+    def __repr__(self) -> str:
+        return f"<Odds {self.refused or self.success}>"
