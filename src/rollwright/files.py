@@ -16,7 +16,9 @@ def storage_errors(verb: str, path: Path | str) -> Iterator[None]:
     try:
         yield
     except FileExistsError:
-        raise StorageError(f"{path} already exists, and was left alone. Use another name.") from None
+        raise StorageError(
+            f"{path} already exists, and was left alone. Use another name."
+        ) from None
     except OSError as error:
         raise StorageError(f"Cannot {verb} {path}: {error.strerror or error}.") from None
 

@@ -122,7 +122,9 @@ def _term(pool: Pool, count: int, term: Term) -> _Roller:
         notes: list[Note] = []
         for step in steps:
             if step.kind in KEEPS:
-                ranked = sorted(range(len(values)) if kept is None else kept, key=values.__getitem__)
+                ranked = sorted(
+                    range(len(values)) if kept is None else kept, key=values.__getitem__
+                )
                 start, stop = step.window(len(ranked))
                 kept = ranked[start:stop]
                 continue

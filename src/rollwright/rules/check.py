@@ -12,7 +12,7 @@ from rollwright.rules.format.check_schema import Ending, Outcome, Tag
 from rollwright.rules.format.lineage import Lineage
 from rollwright.rules.format.schema import Book
 from rollwright.rules.formulas import Formulas, Rule, Values, at, readings_in
-from rollwright.rules.inputs import Given, describe, kind_of, read_input
+from rollwright.rules.inputs import Given, describe, every_value, kind_of, read_input
 from rollwright.rules.namespace import CONTEXT, Namespace
 from rollwright.rules.picks import Picks
 
@@ -87,7 +87,9 @@ class Check:
         compare = (spec.opposed and spec.opposed.compare) or headline
         key = ("opposed", "compare")
         self.compare = formulas.rule(compare, "number", space.after, key) if compare else None
-        if spec.opposed and (not self.compare or space.behind(self.compare.names) & {"won", "lost"}):
+        if spec.opposed and (
+            not self.compare or space.behind(self.compare.names) & {"won", "lost"}
+        ):
             raise RulebookError("Say what to compare, without reading won or lost.", key)
 
     def _check_rows(self) -> None:
@@ -107,8 +109,13 @@ class Check:
         for index, tally in enumerate(spec.tallies):
             with at("tallies", index):
                 names.find(tally, numbers, "number input")
-        if self.space.inputs_behind(n for rule in self.costs.rules for n in rule.names) & self.difficulty:
-            problem = "A check's own effects are shown to players, so they cannot read a difficulty."
+        if (
+            self.space.inputs_behind(n for rule in self.costs.rules for n in rule.names)
+            & self.difficulty
+        ):
+            problem = (
+                "A check's own effects are shown to players, so they cannot read a difficulty."
+            )
             raise RulebookError(f"{problem} Move this to an outcome.", ("effects",))
 
     @cached_property
@@ -123,6 +130,11 @@ class Check:
     def readings(self) -> list[Call]:
         rules = [*self.rules, *self.space.late.values()]
         return list(dict.fromkeys(call for rule in rules for call in readings_in(rule.node)))
+
+    @cached_property
+    def blanks(self) -> dict[str, Given]:
+        """Some allowed value for every input, for when only a few of them matter."""
+        return {name: every_value(spec)[0] for name, spec in self.inputs.items()} | self.defaults
 
     def input_name(self, written: str) -> str:
         """The input that `written` names."""

@@ -52,7 +52,11 @@ def _dice(check: Check, decided: tuple[Value, ...]) -> Dice:
 @lru_cache(maxsize=512)
 def _summed(check: Check) -> list[str]:
     """The dice whose own value some formula reads. The odds of a pool are quicker without it."""
-    read = {name for name in check.space.dice if all(reading_parts(c)[0] != name for c in check.readings)}
+    read = {
+        name
+        for name in check.space.dice
+        if all(reading_parts(c)[0] != name for c in check.readings)
+    }
     stack = [rule.node for rule in (*check.rules, *check.space.late.values())]
     while stack:
         node = stack.pop()

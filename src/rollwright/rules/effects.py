@@ -66,7 +66,9 @@ def _aim(effect: Effect, book: Book, key: Key) -> tuple[Verb, str]:
         problem = f"{names.unknown(target, known, what)} Declare it under [counters] or [lists]."
         raise RulebookError(problem, (*key, verb))
     if target in book.counters and effect.entry:
-        raise RulebookError(f"{target} is a counter. Give an amount, not an entry.", (*key, "entry"))
+        raise RulebookError(
+            f"{target} is a counter. Give an amount, not an entry.", (*key, "entry")
+        )
     if target in book.lists and (effect.amount != "1" or not (effect.entry or verb == "clear")):
         raise RulebookError(f"{target} is a list. Give an entry, not an amount.", key)
     return verb, target

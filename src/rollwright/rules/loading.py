@@ -13,6 +13,7 @@ from rollwright.rules.format.schema import FORMAT, Book
 from rollwright.rules.rulebook import Rulebook
 
 _BUILT_IN = Path(__file__).parent.parent / "rulebooks"
+STARTER = Path(__file__).parent / "format" / "starter.toml"
 
 
 def built_in(folder: str = "") -> dict[str, Path]:
@@ -30,6 +31,19 @@ def load_text(text: str, name: str = "the rulebook") -> Rulebook:
     """A rulebook from text. It may extend built-in rulebooks only, so it can read no file."""
     reader = _Reader()
     return reader.finish(reader.read(files.decode(text.encode(errors="replace"), name), name, None))
+
+
+def base_of(rulebook: str) -> Rulebook:
+    """The rulebook that a house-rule file, or `name+option`, departs from."""
+    path = _file(Path(), rulebook)
+    if path is None:
+        base = rulebook.rpartition("+")[0]
+    else:
+        base = tidy(files.parse_toml(files.read_text(path)), Book).get("extends", "")
+    if not base:
+        raise RollwrightError(f"{rulebook} extends no other rulebook. Name one to compare it with.")
+    reader = _Reader()
+    return reader.finish(reader.open(base, path.parent if path else Path()))
 
 
 def restore(data: Data) -> Rulebook:
@@ -64,16 +78,20 @@ class _Reader:
             line = re.search(r"at line (\d+)", str(error))
             raise RulebookError(str(error), (), file, int(line[1]) if line else 0) from None
         try:
-            if (version := reach(raw, ("format",))) [0] and version[1] != FORMAT:
+            if (version := reach(raw, ("format",)))[0] and version[1] != FORMAT:
                 problem = f"This Rollwright reads format {FORMAT}, not {version[1]!r}."
                 raise RulebookError(f"{problem} A newer release may read it.", ("format",))
             own = tidy(raw, Book)
             for name, option in own.get("options", {}).items():
                 own["options"][name] = option = tidy(option, Book, ("options", name))
                 if nested := option.keys() & {"extends", "use", "options"}:
-                    raise RulebookError("An option cannot hold this.", ("options", name, min(nested)))
+                    raise RulebookError(
+                        "An option cannot hold this.", ("options", name, min(nested))
+                    )
             base = self._base(own.pop("extends", ""), folder)
-            base = _use(base, [each for each in own.get("use", []) if each not in own.get("options", {})])
+            base = _use(
+                base, [each for each in own.get("use", []) if each not in own.get("options", {})]
+            )
             self.sources.append((file, text, raw))
             mine = [each for each in own.pop("use", []) if each in own.get("options", {})]
             return _use(merge(remove(base, own.pop("remove", []), ()), own), mine)

@@ -124,7 +124,8 @@ def _written(check: Check) -> dict[str, tuple[str, Key]]:
 
 def _ordered(written: dict[str, tuple[str, Key]], formulas: Formulas) -> list[str]:
     needs = {
-        name: sorted(names_in(formulas.parse(*each)) & written.keys()) for name, each in written.items()
+        name: sorted(names_in(formulas.parse(*each)) & written.keys())
+        for name, each in written.items()
     }
     try:
         return list(TopologicalSorter(needs).static_order())

@@ -19,7 +19,9 @@ DRAWS = 100
 
 
 class Picks:
-    def __init__(self, spec: check_schema.Picks, book: Book, formulas: Formulas, scope: Scope) -> None:
+    def __init__(
+        self, spec: check_schema.Picks, book: Book, formulas: Formulas, scope: Scope
+    ) -> None:
         if not spec.options:
             raise RulebookError("Picks need some options.", ("picks", "options"))
         self.spec = spec

@@ -37,7 +37,8 @@ def roll_once(check: Check, values: dict[str, Value], faces: Faces) -> Verdict:
 
 
 def conclude(check: Check, values: dict[str, Value], dice: list[Drawn]) -> Verdict:
-    row: Row = check.outcomes[check.judge(values)]
+    row: Row = check.outcomes[index := check.judge(values)]
+    read = [*check.space.dice, *map(str, check.readings)] if check.endings else []
     tags = [
         Note(tag.name, tag.text.fill(values), tag.effects.changes(values))
         for tag in check.tags
@@ -63,8 +64,25 @@ def conclude(check: Check, values: dict[str, Value], dice: list[Drawn]) -> Verdi
         changes=row.effects.changes(values) + [change for tag in tags for change in tag.changes],
         moves=moves,
         tallies={name: values[name] + moves.get(name, 0) for name in check.spec.tallies},
+        facts={name: values[name] for name in read} | ({".row": index} if check.endings else {}),
         telling=_telling(check),
     )
+
+
+def step(check: Check, roll: Verdict, score: dict[str, int]) -> dict[str, int]:
+    """Where a challenge's `roll` leads from `score`, which need not be the one it was made at."""
+    rows = check.outcomes[roll.facts[".row"] :][:1]
+    needed = {*check.inputs, *check.space.dice, *map(str, check.readings)}
+    if [row.name for row in rows] != [roll.outcome] or needed - {*roll.inputs, *roll.facts}:
+        # The rules have changed since it was rolled, so it counts for what it did then.
+        return {name: now + roll.moves.get(name, 0) for name, now in score.items()}
+    values = check.prepare(roll.inputs | score) | roll.facts
+    check.judge(values)
+    adds = rows[0].tally
+    return {
+        name: now + (int(adds[name].run(values)) if name in adds else 0)
+        for name, now in score.items()
+    }
 
 
 def _number(value: Value) -> int | None:
@@ -117,7 +135,7 @@ def _telling(check: Check) -> list[str]:
     wordings += check.picks.wordings if check.picks else []
     shown = {
         "total": ["total"],
-        "dice": list(check.space.dice),
+        **{f"dice.{name}": [name] for name in check.space.dice},
         "text": [name for wording in wordings for name in wording.names],
     }
     fields = [f for f, read in shown.items() if check.space.inputs_behind(read) & check.difficulty]

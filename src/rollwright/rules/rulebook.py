@@ -32,7 +32,9 @@ class Rulebook:
         self.data = data
         """Everything the rulebook says, with the files that it extends merged in."""
         shared = data.get("character", {}).get("attribute", {})
-        attributes = {name: merge(shared, each) for name, each in data.get("attributes", {}).items()}
+        attributes = {
+            name: merge(shared, each) for name, each in data.get("attributes", {}).items()
+        }
         # A check may leave required keys to those it extends, so each is built from its lineage.
         skills = {name: each | {"actions": {}} for name, each in data.get("skills", {}).items()}
         bare = {"attributes": attributes, "skills": skills, "checks": {}, "traits": {}}
@@ -102,7 +104,7 @@ class Rulebook:
             check.require(values)
             verdict = play(check, values, faces)
         else:
-            sides, stood_in = opposed.prepare(check, given, *self._opponent(check, vs))
+            sides, stood_in = opposed.prepare(check, given, *self.opponent(check, vs))
             for side, values in sides:
                 side.require(values)
             verdict = opposed.contest(sides, stood_in, faces)
@@ -145,10 +147,11 @@ class Rulebook:
         from rollwright.rules.odds.sweep import Sweep  # Rolling never needs flint, so it waits.
 
         check = self.find(name)
-        versus = None if vs is None else self._opponent(check, vs)
+        versus = None if vs is None else self.opponent(check, vs)
         return Sweep(check, {**(inputs or {}), **more}, versus, depth)
 
-    def _opponent(self, check: Check, vs: int | Mapping[str, object]) -> tuple[Check, Data]:
+    def opponent(self, check: Check, vs: int | Mapping[str, object]) -> tuple[Check, Data]:
+        """The check and inputs of the other side in an opposed roll."""
         if isinstance(vs, int):
             return check, opposed.made_up(check, vs)
         given = dict(vs)

@@ -70,6 +70,8 @@ class Verdict(Struct, frozen=True, omit_defaults=True, kw_only=True):
     moves: dict[str, int] = {}
     """In a challenge, what this roll added to each tally."""
     tallies: dict[str, int] = {}
+    facts: dict[str, int] = {}
+    """In a challenge, the dice as formulas read them, and the outcome's `.row`."""
     rolls: "list[Verdict]" = []
     """The rolls of a challenge that was played through."""
     standing: Standing | None = None

@@ -3,7 +3,16 @@
 from flint import fmpq, fmpq_poly
 
 from rollwright.dice import limits
-from rollwright.dice.odds.budget import BITS, STEP, VALUES, Budget, Plan, bulk, product_price, refuse
+from rollwright.dice.odds.budget import (
+    BITS,
+    STEP,
+    VALUES,
+    Budget,
+    Plan,
+    bulk,
+    product_price,
+    refuse,
+)
 from rollwright.dice.odds.weights import NEVER, Dense, Weights
 from rollwright.dice.syntax import COMPARISONS, OPERATIONS
 
@@ -37,7 +46,9 @@ def add_all(plans: list[Plan[Weights]], budget: Budget) -> Plan[Weights]:
     return Plan(low, high, pairs, bits, lambda: left.run().dense() * right.run().dense())
 
 
-def operate(symbol: str, left: Plan[Weights], right: Plan[Weights], budget: Budget) -> Plan[Weights]:
+def operate(
+    symbol: str, left: Plan[Weights], right: Plan[Weights], budget: Budget
+) -> Plan[Weights]:
     """Any operation but adding and subtracting."""
     if symbol in COMPARISONS:
         return _compare(symbol, add_all([left, negate(right, budget)], budget))

@@ -79,7 +79,9 @@ class Die:
             elif step.kind in CLAMPS:
                 die = miss + point(step.amount).scaled(hit.mass)
             else:
-                again = self.fresh.split(step.low, step.high)[1] if step.kind == "rr" else self.fresh
+                again = (
+                    self.fresh.split(step.low, step.high)[1] if step.kind == "rr" else self.fresh
+                )
                 die = miss + again.scaled(hit.mass / again.mass)
         return finish(die)
 

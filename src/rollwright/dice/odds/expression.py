@@ -30,7 +30,9 @@ def odds(expression: str, *, depth: int | None = None) -> Distribution:
 
 def check_depth(depth: int | None) -> None:
     if depth is not None and (type(depth) is not int or not 0 <= depth <= limits.DEPTH):
-        raise LimitError(f"The depth must be a whole number from 0 to the limit of {limits.DEPTH:,}.")
+        raise LimitError(
+            f"The depth must be a whole number from 0 to the limit of {limits.DEPTH:,}."
+        )
 
 
 def count_explosions(tree: Node) -> int:
@@ -52,7 +54,9 @@ def _plan(node: Node, search: Search) -> Plan[Weights]:
             (chance, plan_pool(Die(term.sides, search), count, search.deepen(term, count), term.counting))
             for chance, count, term in forms(node, search)
         ]  # fmt: skip
-        return parts[0][1] if len(parts) == 1 and parts[0][0] == 1 else arithmetic.mix(parts, budget)
+        return (
+            parts[0][1] if len(parts) == 1 and parts[0][0] == 1 else arithmetic.mix(parts, budget)
+        )
     if isinstance(node, Number):
         return point(node.value).plan()
     if isinstance(node, Unary):

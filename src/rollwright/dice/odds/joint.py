@@ -48,7 +48,9 @@ def _one(die: Die, count: int, steps: list[Deep], readings: list[Reading]) -> Jo
         return _packed(die, count, steps, readings)
     sets = multisets(die, count, steps)
     die.search.budget.spend(20 * STEP * len(sets) * len(readings))
-    return _gather([({tuple(r.read(values) for r in readings): 1}, c) for values, c in sets.items()])
+    return _gather(
+        [({tuple(r.read(values) for r in readings): 1}, c) for values, c in sets.items()]
+    )
 
 
 def _by_face(
@@ -70,7 +72,7 @@ def _by_face(
                 shown, into = (face, high - low, low - start, stop - high), after[used + dice]
                 for values, so_far in weights.items():
                     if low < high:
-                        values = tuple([r.add(v, *shown) for r, v in zip(readings, values)])  # noqa: B905
+                        values = tuple([r.add(v, *shown) for r, v in zip(readings, values)])
                     into[values] += so_far * ways
         states = after
     return states[count], table.total**count

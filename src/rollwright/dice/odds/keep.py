@@ -18,7 +18,13 @@ Face = tuple[int, int, fmpz_poly | None]
 
 
 def plan_keep(
-    faces: list[Face], out_of: int, spread_of: int, count: int, start: int, stop: int, budget: Budget
+    faces: list[Face],
+    out_of: int,
+    spread_of: int,
+    count: int,
+    start: int,
+    stop: int,
+    budget: Budget,
 ) -> Plan[Dense]:
     """The total score of the dice from `start` to `stop`, among `count` sorted from low to high.
 
@@ -139,7 +145,9 @@ def _entries(count: int, kept: int, top: int, weight: fmpz, below: fmpz, over: f
     dropped = count - kept - top
     ways = [fmpz(0)] * (kept + top)
     up_to, too_low = weight + below, below ** (dropped + 1)
-    enough = up_to**dropped  # Ways for `dice` dice to be no higher, at most `dropped` of them lower.
+    enough = (
+        up_to**dropped
+    )  # Ways for `dice` dice to be no higher, at most `dropped` of them lower.
     lower, higher = fmpz(1), fmpz(comb(count, dropped))
     for dice in range(dropped + 1, count + 1):
         enough = up_to * enough - lower * too_low
@@ -170,6 +178,8 @@ def _advance(
             ways: int | fmpz = comb(pool, dice) * weights[dice]
             if top and not left:
                 ways = fmpz_poly([comb(pool, n) * weights[pool - n] for n in range(top + 1)])(over)
-            part = part.left_shift(shift) + waiting[were] * (spreads[dice] * ways if spreads else ways)
+            part = part.left_shift(shift) + waiting[were] * (
+                spreads[dice] * ways if spreads else ways
+            )
         after.append(part.left_shift(shift) + waiting[left])
     return after

@@ -69,7 +69,9 @@ def _scored(score: Score, budget: Budget, settled: Dense) -> Dense:
         return settled
     if isinstance(score, Step):
         hit, miss = settled.split(score.low, score.high)
-        return Dense(0, fmpq_poly([miss.mass, hit.mass])) if miss else Dense(1, fmpq_poly([hit.mass]))
+        return (
+            Dense(0, fmpq_poly([miss.mass, hit.mass])) if miss else Dense(1, fmpq_poly([hit.mass]))
+        )
     budget.spend(STEP * len(settled))
     return settled.table().mapped(score).dense()
 
@@ -111,7 +113,12 @@ def _keeper(
 
 
 def _plan_exploding_keep(
-    die: Die, count: int, step: Step, depth: int, shape: Shape, scores: Callable[[int], Dense] | None
+    die: Die,
+    count: int,
+    step: Step,
+    depth: int,
+    shape: Shape,
+    scores: Callable[[int], Dense] | None,
 ) -> Plan[Dense]:
     """When the top faces explode, the dice that did all rank above the dice that did not."""
     budget = die.search.budget
@@ -123,7 +130,9 @@ def _plan_exploding_keep(
         upper = (hots, max(start - colds, 0), max(stop - colds, 0))
         if len(hot) == 1:
             upper = (upper[2] - upper[1], 0, upper[2] - upper[1])
-        chances[tuple(each if each[1] < each[2] else (0, 0, 0) for each in (lower, upper))] += chance
+        chances[tuple(each if each[1] < each[2] else (0, 0, 0) for each in (lower, upper))] += (
+            chance
+        )
     keepers = [cache(_keeper(part.scaled(1 / part.mass), scores, budget)) for part in (cold, hot)]
     parts = [(chance, keepers[0](*a), keepers[1](*b)) for (a, b), chance in chances.items()]
     low = min(a.low + b.low for _, a, b in parts)

@@ -128,5 +128,3 @@ def point(value: int) -> Dense:
 
 def uniform(faces: range) -> Dense:
     return Dense(faces[0], fmpq_poly([1] * len(faces), len(faces)))
-
-

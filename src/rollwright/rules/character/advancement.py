@@ -3,8 +3,8 @@
 from rollwright import names
 from rollwright.errors import Refused
 from rollwright.rules.character import legality
-from rollwright.rules.character.sheet import Sheet, Skill
-from rollwright.rules.character.sheet_rules import RANKS, SheetRules
+from rollwright.rules.character.sheet import RANKS, Sheet, Skill
+from rollwright.rules.character.sheet_rules import SheetRules
 from rollwright.rules.inputs import read_number
 
 
@@ -37,7 +37,9 @@ def grant(rules: SheetRules, sheet: Sheet, written: str, rank: int | None = None
     skill = _skill(sheet, name)
     rank = read_number("A rank", skill.rank + 1 if rank is None else rank, 0, RANKS)
     if rank != skill.rank:
-        skill.free = max(0, skill.free + rank - skill.rank) if rank > skill.rank else min(skill.free, rank)
+        skill.free = (
+            max(0, skill.free + rank - skill.rank) if rank > skill.rank else min(skill.free, rank)
+        )
         skill.rank, skill.progress, skill.declined = rank, 0, False
     return name
 
@@ -55,7 +57,9 @@ def refund(rules: SheetRules, sheet: Sheet, written: str) -> str:
     name = rules.skill_name(sheet, written)
     skill = _skill(sheet, name)
     if skill.rank <= skill.free:
-        raise Refused(f"{sheet.name} has bought no rank of {names.title(name)}, so none can be refunded.")
+        raise Refused(
+            f"{sheet.name} has bought no rank of {names.title(name)}, so none can be refunded."
+        )
     skill.rank -= 1
     return name
 

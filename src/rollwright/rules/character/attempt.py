@@ -26,6 +26,7 @@ class Attempt(Struct, kw_only=True):
     """The attribute or attributes that the rules name, if another is being used."""
     by_hand: list[str] = []
     """Inputs that were typed in although the sheet or the GM supplies them."""
+    stand_in: str = ""
     spends: list[Change] = []
     stake: str = ""
 
@@ -45,7 +46,12 @@ def reads(rules: SheetRules, check: Check, name: str) -> bool:
 
 
 def attempt(
-    rules: SheetRules, check: Check, sheet: Sheet, given: Mapping[str, object], *, encounter: bool = False
+    rules: SheetRules,
+    check: Check,
+    sheet: Sheet,
+    given: Mapping[str, object],
+    *,
+    encounter: bool = False,
 ) -> Attempt:
     """`given` holds inputs, and may name a skill, specialty, attribute, stake or stand-in."""
     said, inputs = _separate(rules, check, given)
@@ -57,6 +63,7 @@ def attempt(
             if (word, check.name) not in rules.stand_ins:
                 raise Refused(f"A {word} cannot stand in for {check.name}.")
             found.check = check = rules.stand_ins[word, check.name]
+            found.stand_in = word
             found.spends.append(Change("spend", stand_in.spends, entry=said[word]))
             said = {name: text for name, text in said.items() if name not in ("skill", "specialty")}
     found.skill = _skill(rules, check, sheet, said)
@@ -86,7 +93,9 @@ def _separate(
         if name in check.spec.refuses:
             raise Refused(check.spec.refuses[name])
         naming = name in ("skill", "attribute") and as_number(value) is None
-        if naming or (name in ("specialty", "stake", *rules.book.stand_ins) and name not in check.inputs):
+        if naming or (
+            name in ("specialty", "stake", *rules.book.stand_ins) and name not in check.inputs
+        ):
             if str(value).strip():
                 said[name] = names.tidy(str(value), name, 200)
         else:
@@ -150,3 +159,11 @@ def stake_changes(rules: SheetRules, sheet: Sheet, stake: str, verdict: Verdict)
     if spec is None or spec.on == ("failure" if won else "success"):
         return []
     return rules.stakes[stake].changes(rules.values(sheet))
+
+
+def progress_test(rules: SheetRules, sheet: Sheet, skill: str) -> Attempt:
+    """The roll that a marked skill gets when a game session ends."""
+    test = rules.book.progress and rules.book.progress.test
+    assert test
+    given = {"attribute": test.attribute} | ({"skill": skill} if test.with_rank else {})
+    return attempt(rules, rules.checks[test.check], sheet, given)

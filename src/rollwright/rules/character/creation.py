@@ -12,7 +12,7 @@ from rollwright.rules.character.changes import apply
 from rollwright.rules.character.sheet import Sheet
 from rollwright.rules.character.sheet_rules import SheetRules
 from rollwright.rules.effects import Change
-from rollwright.rules.format.schema import Origin
+from rollwright.rules.format.schema import Attribute, Origin
 from rollwright.rules.inputs import read_number
 
 ROLL = "roll"
@@ -24,6 +24,10 @@ def listed(value: object) -> list[str]:
     """The items of 'a, b' or of a list."""
     items = value if isinstance(value, (list, tuple)) else str(value).replace(";", ",").split(",")
     return [str(item).strip() for item in items if str(item).strip()]
+
+
+def default_score(attribute: Attribute) -> int:
+    return max(attribute.min, min(attribute.default or 0, attribute.max))
 
 
 def create(
@@ -52,7 +56,7 @@ def create(
             sheet.attributes[key] = max(attribute.min, min(result.total, attribute.max))
             rolled.append(f"{key}: {result}")
         else:
-            sheet.attributes[key] = max(attribute.min, min(attribute.default or 0, attribute.max))
+            sheet.attributes[key] = default_score(attribute)
     apply(rules, sheet, [Change("clear", counter, 0) for counter in book.counters])
     sheet.counters |= {key: read_number(key, said[key]) for key in book.counters if key in said}
     chosen = listed(said.get("skills", ""))
@@ -62,7 +66,9 @@ def create(
     if not chosen and len(suggested) == sheet.starts_left - len(starts):
         chosen = suggested
     for skill in starts + [each for each in chosen if not names.match(each, starts)]:
-        sheet.starts_left += override and not sheet.starts_left and book.character.starting_skills is not None
+        sheet.starts_left += (
+            override and not sheet.starts_left and book.character.starting_skills is not None
+        )
         advancement.start(rules, sheet, skill)
     for origin in origins:
         for skill, rank in origin.grants.items():

@@ -28,7 +28,9 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 
 def breaches(rules: SheetRules, sheet: Sheet) -> dict[str, Breach]:
     book, found = rules.book, {}
-    ranges = [(name, sheet.attributes.get(name), a.min, a.max) for name, a in book.attributes.items()]
+    ranges = [
+        (name, sheet.attributes.get(name), a.min, a.max) for name, a in book.attributes.items()
+    ]
     if level := book.character.level:
         ranges.append(("level", sheet.level, level.min, level.max))
     for name, value, low, high in ranges:
@@ -53,8 +55,12 @@ def breaches(rules: SheetRules, sheet: Sheet) -> dict[str, Breach]:
         if each.used > each.limit:
             budget = book.budgets[each.name]
             title = budget.title or names.title(each.name)
-            message = f"{title}: {each.used} used, but there are {each.limit}. {budget.about}".strip()
-            found[f"budget {each.name}"] = Breach(message, each.used - each.limit, tuple(budget.forget))
+            message = (
+                f"{title}: {each.used} used, but there are {each.limit}. {budget.about}".strip()
+            )
+            found[f"budget {each.name}"] = Breach(
+                message, each.used - each.limit, tuple(budget.forget)
+            )
     for name, rule in rules.requires.items():
         if not rule.run(values):
             found[f"rule {name}"] = Breach(book.character.requires[name].otherwise)
@@ -77,7 +83,8 @@ def waiting(rules: SheetRules, sheet: Sheet) -> list[str]:
     earned = [
         name
         for name, skill in sheet.skills.items()
-        if skill.progress and skill.progress >= (rules.progress_needed(sheet, name) or skill.progress + 1)
+        if skill.progress
+        and skill.progress >= (rules.progress_needed(sheet, name) or skill.progress + 1)
     ]
     return sorted(earned, key=lambda name: sheet.skills[name].declined)
 
@@ -86,7 +93,9 @@ def choices(rules: SheetRules, sheet: Sheet) -> list[Choice]:
     options, found = tuple(forgettable(rules, sheet)), []
     for breach in breaches(rules, sheet).values():
         if breach.forget:
-            found.append(Choice("forget", f"{breach.message} Choose what to forget.", options=options))
+            found.append(
+                Choice("forget", f"{breach.message} Choose what to forget.", options=options)
+            )
     for name in waiting(rules, sheet):
         if not sheet.skills[name].declined:
             message = (
@@ -125,7 +134,9 @@ def review(rules: SheetRules, before: Sheet | None, after: Sheet, *, override: b
     """Settle a changed sheet. Refuses a change that breaks a rule, or gives the rules overridden."""
     sizes = (after.skills, after.counters, after.lists, *after.lists.values())
     if max(map(len, sizes)) > ENTRIES or len(after.notes) > NOTES:
-        raise LimitError(f"A sheet's limit is {ENTRIES} of each thing, and {NOTES:,} characters of notes.")
+        raise LimitError(
+            f"A sheet's limit is {ENTRIES} of each thing, and {NOTES:,} characters of notes."
+        )
     promote(rules, after)
     after.skills = {name: s for name, s in after.skills.items() if s.rank or s.progress}
     after.lists = {name: entries for name, entries in after.lists.items() if entries}

@@ -1,21 +1,24 @@
 """A character sheet: plain data, the same for every game."""
 
+from typing import Annotated
+
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rollwright import names
 
 GEAR = "gear"
 """The list that every sheet has, whatever the rulebook."""
 
+RANKS = 1_000
 ENTRIES = 500
 NOTES = 20_000
 
 
 class Skill(Struct, omit_defaults=True):
-    rank: int = 0
+    rank: Annotated[int, Meta(ge=0, le=RANKS)] = 0
     progress: int = 0
-    free: int = 0
+    free: Annotated[int, Meta(ge=0)] = 0
     """How many of the ranks were not bought."""
     declined: bool = False
     """The player has chosen to forget nothing for the rank that is waiting."""
@@ -47,7 +50,9 @@ def differences(before: Sheet, after: Sheet) -> list[str]:
 
     def compare(label: str, old: object, new: object) -> None:
         if old != new:
-            lines.append(f"{label} {'none' if old is None else old} → {'none' if new is None else new}")
+            lines.append(
+                f"{label} {'none' if old is None else old} → {'none' if new is None else new}"
+            )
 
     compare("name", before.name, after.name)
     compare("level", before.level, after.level)

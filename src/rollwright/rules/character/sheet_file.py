@@ -7,8 +7,8 @@ import msgspec
 from rollwright import files, names
 from rollwright.errors import RollwrightError, RulebookError
 from rollwright.rules.character.changes import apply
-from rollwright.rules.character.sheet import Sheet, Skill
-from rollwright.rules.character.sheet_rules import RANKS, SheetRules
+from rollwright.rules.character.sheet import RANKS, Sheet, Skill
+from rollwright.rules.character.sheet_rules import SheetRules
 from rollwright.rules.effects import Change
 from rollwright.rules.format.conform import build, tidy
 from rollwright.rules.format.fields import Entry, Slug, Word
@@ -47,7 +47,11 @@ def write_sheet(rules: SheetRules, sheet: Sheet) -> str:
     document = tomlkit.document()
     if rules.rank_cost:
         document.add(tomlkit.comment("A skill's 'free' ranks are those that were not bought."))
-    data: dict[str, Any] = {"format": FORMAT, "rulebook": rules.book.title, **msgspec.to_builtins(sheet)}
+    data: dict[str, Any] = {
+        "format": FORMAT,
+        "rulebook": rules.book.title,
+        **msgspec.to_builtins(sheet),
+    }
     skills = {}
     for name, skill in data.pop("skills", {}).items():
         skills[name] = tomlkit.inline_table()
@@ -64,10 +68,14 @@ def read_sheet(rules: SheetRules, text: str, file: str = "the character file") -
     try:
         found, version = reach(raw, ("format",))
         if found and version != FORMAT:
-            raise RulebookError(f"This Rollwright reads format {FORMAT}, not {version!r}.", ("format",))
+            raise RulebookError(
+                f"This Rollwright reads format {FORMAT}, not {version!r}.", ("format",)
+            )
         return _sheet(rules, build(tidy(raw, _File), _File))
     except RulebookError as error:
-        raise RulebookError(error.problem, error.key, file, line_of(text.lstrip("\ufeff"), error.key)) from None
+        raise RulebookError(
+            error.problem, error.key, file, line_of(text.lstrip("\ufeff"), error.key)
+        ) from None
 
 
 def _sheet(rules: SheetRules, file: _File) -> Sheet:
@@ -75,7 +83,9 @@ def _sheet(rules: SheetRules, file: _File) -> Sheet:
     with at("name"):
         sheet = Sheet(names.tidy(file.name, "name"), file.npc, file.level, notes=file.notes)
     with at("starts_left"):
-        sheet.starts_left = read_number("This", file.starts_left, 0, book.character.starting_skills or 0)
+        sheet.starts_left = read_number(
+            "This", file.starts_left, 0, book.character.starting_skills or 0
+        )
     if level and file.level is None:
         sheet.level = level.min
     sheet.attributes = file.attributes
@@ -90,7 +100,12 @@ def _sheet(rules: SheetRules, file: _File) -> Sheet:
             sheet.lists[name] = [names.tidy(entry, "entry", 200) for entry in entries if entry]
     for written, value in file.skills.items():
         with at("skills", written):
-            _add_skill(rules, sheet, written, _Skill(rank=value) if isinstance(value, int) else _Skill(**value))  # type: ignore[arg-type]
+            _add_skill(
+                rules,
+                sheet,
+                written,
+                _Skill(rank=value) if isinstance(value, int) else _Skill(**value),
+            )  # type: ignore[arg-type]
     return sheet
 
 
@@ -98,9 +113,13 @@ def _add_skill(rules: SheetRules, sheet: Sheet, written: str, skill: _Skill) -> 
     try:
         name = rules.skill_name(sheet, written, granted=True)
     except RollwrightError:
-        name = names.tidy(written, "skill").lower()  # The review reports it, and the GM may override.
+        name = names.tidy(
+            written, "skill"
+        ).lower()  # The review reports it, and the GM may override.
     if name in sheet.skills:
         raise RollwrightError("This skill is written twice, in different spellings.")
     rank = read_number("rank", skill.rank, 0, RANKS)
     free = min(rank, read_number("free", skill.free, 0)) if rules.rank_cost else rank
-    sheet.skills[name] = Skill(rank, read_number("progress", skill.progress, 0), free, skill.declined)
+    sheet.skills[name] = Skill(
+        rank, read_number("progress", skill.progress, 0), free, skill.declined
+    )

@@ -9,14 +9,13 @@ from rollwright.dice.formula import Value
 from rollwright.dice.notation import read
 from rollwright.dice.typecheck import Kind
 from rollwright.errors import Key, Refused, RulebookError
-from rollwright.rules.character.sheet import GEAR, Sheet
+from rollwright.rules.character.sheet import GEAR, RANKS, Sheet
 from rollwright.rules.check import Check
 from rollwright.rules.effects import Effects
 from rollwright.rules.format.schema import Book, List
 from rollwright.rules.formulas import Formulas, Rule, at, check_word
 from rollwright.rules.inputs import kind_of
 
-RANKS = 1_000
 EVENTS = ("encounter_start", "turn_start", "encounter_end", "session_end")
 _TOTALS = ("ranks", "spent", "skills")
 _RESERVED = ("level", "rank", "score", "encounter", "name", "notes", *_TOTALS)
@@ -49,21 +48,36 @@ class SheetRules:
         self.rank_cost = self.needed = None
         if character.rank_cost:
             alone = formulas.scope({"rank": "number"})
-            self.rank_cost = formulas.rule(character.rank_cost, "number", alone, ("character", "rank_cost"))
+            self.rank_cost = formulas.rule(
+                character.rank_cost, "number", alone, ("character", "rank_cost")
+            )
         if progress:
             self.needed = formulas.rule(progress.needed, "number", ranked, ("progress", "needed"))
         self.requires = {
-            name: formulas.rule(each.that, "yes/no", self._scope, ("character", "requires", name, "that"))
+            name: formulas.rule(
+                each.that, "yes/no", self._scope, ("character", "requires", name, "that")
+            )
             for name, each in character.requires.items()
         }
         self.budgets = {
-            name: (self._number(b.used, "budgets", name, "used"), self._number(b.limit, "budgets", name, "limit"))
+            name: (
+                self._number(b.used, "budgets", name, "used"),
+                self._number(b.limit, "budgets", name, "limit"),
+            )
             for name, b in book.budgets.items()
         }
-        self.starts = {n: self._number(c.start, "counters", n, "start") for n, c in book.counters.items()}
-        self.ceilings = {n: self._number(c.max, "counters", n, "max") for n, c in book.counters.items() if c.max}
-        self.events = {name: self._effects(getattr(book.events, name), "events", name) for name in EVENTS}
-        self.stakes = {n: self._effects(s.effects, "stakes", n, "effects") for n, s in book.stakes.items()}
+        self.starts = {
+            n: self._number(c.start, "counters", n, "start") for n, c in book.counters.items()
+        }
+        self.ceilings = {
+            n: self._number(c.max, "counters", n, "max") for n, c in book.counters.items() if c.max
+        }
+        self.events = {
+            name: self._effects(getattr(book.events, name), "events", name) for name in EVENTS
+        }
+        self.stakes = {
+            n: self._effects(s.effects, "stakes", n, "effects") for n, s in book.stakes.items()
+        }
         self.origins = {
             (kind, name): self._effects(option.effects, "origins", kind, "options", name, "effects")
             for kind, origins in book.origins.items()
@@ -72,8 +86,12 @@ class SheetRules:
         self.initiative = None
         if book.events.initiative:
             rolling = formulas.scope(self._kinds, dice=True)
-            self.initiative = formulas.rule(book.events.initiative, "number", rolling, ("events", "initiative"))
-        self.supplies = {check: self._supplies(check) for check in (*checks.values(), *stand_ins.values())}
+            self.initiative = formulas.rule(
+                book.events.initiative, "number", rolling, ("events", "initiative")
+            )
+        self.supplies = {
+            check: self._supplies(check) for check in (*checks.values(), *stand_ins.values())
+        }
         self._check_references()
 
     def _number(self, text: str, *key: str) -> Rule:
@@ -88,13 +106,21 @@ class SheetRules:
             for name in getattr(self.book, section):
                 check_word(name, (section, name))
                 if name in kinds or name in _RESERVED:
-                    raise RulebookError(f"The name '{name}' is taken. Choose another.", (section, name))
+                    raise RulebookError(
+                        f"The name '{name}' is taken. Choose another.", (section, name)
+                    )
                 kinds[name] = "number"
-        return kinds | {"encounter": "yes/no"} | ({"level": "number"} if self.book.character.level else {})
+        return (
+            kinds
+            | {"encounter": "yes/no"}
+            | ({"level": "number"} if self.book.character.level else {})
+        )
 
     def _supplies(self, check: Check) -> dict[str, Rule]:
         """The inputs that a sheet gives: those with a `sheet` formula, or a sheet value's name."""
-        kinds = self._kinds | {"rank": "number"} | ({"score": "number"} if self.book.attributes else {})
+        kinds = (
+            self._kinds | {"rank": "number"} | ({"score": "number"} if self.book.attributes else {})
+        )
         scope, rules = self._formulas.scope(kinds), {}
         for name, spec in check.inputs.items():
             if text := spec.sheet or (name if kinds.get(name) == kind_of(spec) else ""):
@@ -105,8 +131,14 @@ class SheetRules:
     def _check_references(self) -> None:
         book = self.book
         wanted: list[tuple[Key, str, Mapping[str, object], str]] = [
-            *((("skills", n, "attribute"), s.attribute, book.attributes, "attribute") for n, s in book.skills.items()),
-            *((("stand_ins", n, "spends"), s.spends, book.lists, "list") for n, s in book.stand_ins.items()),
+            *(
+                (("skills", n, "attribute"), s.attribute, book.attributes, "attribute")
+                for n, s in book.skills.items()
+            ),
+            *(
+                (("stand_ins", n, "spends"), s.spends, book.lists, "list")
+                for n, s in book.stand_ins.items()
+            ),
             *(
                 (("budgets", n, "forget"), each, book.lists | {"skills": List()}, "list")
                 for n, budget in book.budgets.items()
@@ -117,7 +149,14 @@ class SheetRules:
             wanted.append((("progress", "marks"), book.progress.marks, book.lists, "list"))
             if test := book.progress.test:
                 wanted.append((("progress", "test", "check"), test.check, self.checks, "check"))
-                wanted.append((("progress", "test", "attribute"), test.attribute, book.attributes, "attribute"))
+                wanted.append(
+                    (
+                        ("progress", "test", "attribute"),
+                        test.attribute,
+                        book.attributes,
+                        "attribute",
+                    )
+                )
         for key, name, known, what in wanted:
             if name and name not in known:
                 raise RulebookError(names.unknown(name, known, what), key)
@@ -164,9 +203,13 @@ class SheetRules:
             for name, (used, limit) in self.budgets.items()
         ]
 
-    def skill_name(self, sheet: Sheet, written: str, *, granted: bool = False, bare: bool = False) -> str:
+    def skill_name(
+        self, sheet: Sheet, written: str, *, granted: bool = False, bare: bool = False
+    ) -> str:
         """A skill's name as sheets hold it. With `bare`, it may go without its specialty."""
-        skill, _, specialty = (part.strip() for part in names.tidy(written, "skill").lower().partition(":"))
+        skill, _, specialty = (
+            part.strip() for part in names.tidy(written, "skill").lower().partition(":")
+        )
         listed = names.match(skill, self.book.skills)
         name = f"{listed or skill}:{specialty}" if specialty else listed or skill
         if held := names.match(name, sheet.skills):
@@ -175,7 +218,9 @@ class SheetRules:
             if self.free_skills == "anyone" or (granted and self.free_skills == "granted"):
                 return names.tidy(name, "skill")
             hint = " The GM can grant a special skill." * (self.free_skills == "granted")
-            raise Refused(names.unknown(skill, {**self.book.skills, **sheet.skills}, "skill") + hint)
+            raise Refused(
+                names.unknown(skill, {**self.book.skills, **sheet.skills}, "skill") + hint
+            )
         examples = self.book.skills[listed].specialties
         if examples and not specialty and not bare:
             raise Refused(f"{names.title(listed)} needs a specialty, as in {listed}:{examples[0]}.")

@@ -82,7 +82,9 @@ class Picks(Entry, kw_only=True):
     count: Annotated[Formula, doc("How many are picked. Below 0 counts as 0.")]
     options: Annotated[dict[Slug, Option], doc("The options by name.")]
     kind: Annotated[Literal["benefit", "mishap"], doc("Whether picks are wanted.")] = "benefit"
-    capped: Annotated[bool, doc("Says that a count past the options is meant to stop there.")] = False
+    capped: Annotated[bool, doc("Says that a count past the options is meant to stop there.")] = (
+        False
+    )
     by: Annotated[Literal["roller", "target"], doc("Who picks.")] = "roller"
     ways: Annotated[dict[Slug, Way], doc("Ways to take them, if not all are chosen.")] = {}
     repeats: Annotated[bool, doc("Random draws may repeat an option.")] = False
@@ -92,9 +94,9 @@ class Opposed(Entry, kw_only=True):
     """How two rolls are compared."""
 
     compare: Annotated[Formula, doc("The higher wins. By default `margin`, else `total`.")] = ""
-    ties: Annotated[
-        Literal["draw", "roller", "opponent"], doc("Who wins when both are equal.")
-    ] = "draw"
+    ties: Annotated[Literal["draw", "roller", "opponent"], doc("Who wins when both are equal.")] = (
+        "draw"
+    )
 
 
 class Check(Named, kw_only=True):

@@ -36,7 +36,9 @@ class Effect(Entry, kw_only=True):
     add: Annotated[Word, doc("A counter to add `amount` to, or a list to add `entry` to.")] = ""
     spend: Annotated[Word, doc("A counter or list to take from. Too little refuses the roll.")] = ""
     set: Annotated[Word, doc("A counter to set to `amount`.")] = ""
-    clear: Annotated[Word, doc("A counter to reset, or a list to remove `entry` (or all) from.")] = ""
+    clear: Annotated[
+        Word, doc("A counter to reset, or a list to remove `entry` (or all) from.")
+    ] = ""
     amount: Annotated[Formula, doc("The number, for a counter.")] = "1"
     entry: Annotated[str, doc("The text, for a list. May hold `{formulas}`.")] = ""
     when: Annotated[Formula, doc("The effect happens only if this holds.")] = "yes"

@@ -42,7 +42,9 @@ class Lineage:
     def _gather(self, key: Key, base: str, above: tuple[Key, ...]) -> None:
         if key in above or len(above) > DEPTH:
             loop = " → ".join(str(each[-1]) for each in (*above, key))
-            raise RulebookError(f"This goes round in a loop or past {DEPTH} steps: {loop}.", above[-1])
+            raise RulebookError(
+                f"This goes round in a loop or past {DEPTH} steps: {loop}.", above[-1]
+            )
         if any(at == key for at, _ in self.layers):
             return
         layer: Data = reach(self._book, key)[1]

@@ -14,12 +14,7 @@ def absorb(chain: list[Moves], endings: int) -> tuple[list[fmpq], fmpq]:
     Both follow from how often each state is visited. A state whose every way in is known is
     worked out directly. What remains, where scores can come round again, is one linear system.
     """
-    sources: list[list[int]] = [[] for _ in chain]
-    for state, (moves, _) in enumerate(chain):
-        for target in moves:
-            if target >= 0 and target != state:
-                sources[target].append(state)
-    _require_an_end(chain, sources)
+    sources = require_an_end(chain)
     arriving = [fmpq(1)] + [fmpq()] * (len(chain) + endings - 1)
     unknown = [len(each) for each in sources]
     ready, left, length = [] if unknown[0] else [0], set(range(len(chain))), fmpq()
@@ -41,7 +36,13 @@ def absorb(chain: list[Moves], endings: int) -> tuple[list[fmpq], fmpq]:
     return chances, length
 
 
-def _require_an_end(chain: list[Moves], sources: list[list[int]]) -> None:
+def require_an_end(chain: list[Moves]) -> list[list[int]]:
+    """Raises unless every state can reach an ending. Gives the ways in to each state."""
+    sources: list[list[int]] = [[] for _ in chain]
+    for state, (moves, _) in enumerate(chain):
+        for target in moves:
+            if target >= 0 and target != state:
+                sources[target].append(state)
     stack = [state for state, (moves, _) in enumerate(chain) if min(moves) < 0]
     can_end = set(stack)
     while stack:
@@ -50,6 +51,7 @@ def _require_an_end(chain: list[Moves], sources: list[list[int]]) -> None:
         stack += found
     if len(can_end) < len(chain):
         raise Refused("This challenge can reach a score from which it could never end.")
+    return sources
 
 
 def _solve(chain: list[Moves], states: list[int], arriving: list[fmpq], endings: int) -> list[fmpq]:

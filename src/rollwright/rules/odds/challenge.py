@@ -74,7 +74,9 @@ def _at(check: Check, inputs: Inputs, scores: list[Score]) -> dict[str, Value]:
     return check.prepare(inputs | dict(zip(check.spec.tallies, columns, strict=True)))
 
 
-def _stepper(check: Check, inputs: Inputs, depth: int | None) -> Callable[[list[Score]], list[Step]]:
+def _stepper(
+    check: Check, inputs: Inputs, depth: int | None
+) -> Callable[[list[Score]], list[Step]]:
     space, tallies = check.space, check.spec.tallies
     judging = [*deciding(check), *(name for row in check.outcomes for name in row.when.names)]
     adding = {name for row in check.outcomes for rule in row.tally.values() for name in rule.names}
@@ -83,13 +85,13 @@ def _stepper(check: Check, inputs: Inputs, depth: int | None) -> Callable[[list[
     # The score has no say in how a roll comes out, so judge the dice once for all scores.
     columns, draws = judged(check, check.prepare(inputs), depth)
     weights: dict[int, int] = defaultdict(int)
-    for index, weight in zip(column(columns[".outcome"], len(draws.weights)), draws.weights):  # noqa: B905
+    for index, weight in zip(column(columns[".outcome"], len(draws.weights)), draws.weights):
         weights[index] += weight
 
     def step(scores: list[Score]) -> list[Step]:
         values, steps = _at(check, inputs, scores), [({}, draws.total) for _ in scores]  # type: ignore[var-annotated]
         for index, weight in weights.items():
-            for (moves, _), score in zip(steps, _after(check, index, values, len(scores))):  # noqa: B905
+            for (moves, _), score in zip(steps, _after(check, index, values, len(scores))):
                 moves[score] = moves.get(score, 0) + weight
         return steps
 
@@ -101,7 +103,9 @@ def _after(check: Check, outcome: int, values: dict[str, Value], length: int) ->
     adds, after = check.outcomes[outcome].tally, []
     for name in check.spec.tallies:
         now = column(values[name], length)
-        after.append(map(int.__add__, now, column(adds[name].run(values), length)) if name in adds else now)
+        after.append(
+            map(int.__add__, now, column(adds[name].run(values), length)) if name in adds else now
+        )
     return list(zip(*after, strict=True))
 
 
@@ -115,7 +119,10 @@ def _step_each(
         work[0] += (len(draws.weights) + 10) * formula_size(check)
         if work[0] > _STEPS:
             raise LimitError("This challenge is past the work budget. Use fewer scores or dice.")
-        outcomes, moves = column(columns[".outcome"], len(draws.weights)), defaultdict[Score, int](int)
+        outcomes, moves = (
+            column(columns[".outcome"], len(draws.weights)),
+            defaultdict[Score, int](int),
+        )
         for index in set(outcomes):
             rows = [n for n, outcome in enumerate(outcomes) if outcome == index]
             own = {k: [v[n] for n in rows] if type(v) is list else v for k, v in columns.items()}

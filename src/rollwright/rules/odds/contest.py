@@ -23,14 +23,14 @@ def weigh_contest(
     if reason := check.refusal(mine) or other.refusal(yours):
         return refused(shown, reason)
     columns, against = judged(other, yours, depth)
-    ranked = sorted(zip(column(other_rule.run(columns), len(against.weights)), against.weights))  # noqa: B905
+    ranked = sorted(zip(column(other_rule.run(columns), len(against.weights)), against.weights))
     scores = [score for score, _ in ranked]
     up_to = [0, *accumulate(weight for _, weight in ranked)]
     columns, draws = judged(check, mine, depth)
     own = column(rule.run(columns), len(draws.weights))
     trees = [tree for _, tree, _ in dice_for(check, mine) + dice_for(other, yours)]
     odds = Odds(shown, [], [], draws.total * against.total, partial(truncated, trees, depth))
-    odds.standing_weights = {name: 0 for name in MIRROR}
+    odds.standing_weights = dict.fromkeys(MIRROR, 0)
     odds.pick_weights = defaultdict(int)
     below = [up_to[bisect_left(scores, score)] for score in own]
     above = [against.total - up_to[bisect_right(scores, score)] for score in own]

@@ -27,7 +27,7 @@ class Draws(Struct, frozen=True):
     total: int
 
 
-class _TooLargeToKeep(Exception):  # noqa: N818
+class _TooLargeToKeep(Exception):
     def __init__(self, draws: Draws) -> None:
         self.draws = draws
 

@@ -38,7 +38,7 @@ class Odds:
         """The chance of any successful outcome. In an opposed roll, the chance of winning."""
         if self.standing_weights:
             return Fraction(self.standing_weights["win"], self.total)
-        wins = [weight for row, weight in zip(self.rows, self.weights) if row.success]  # noqa: B905
+        wins = [weight for row, weight in zip(self.rows, self.weights) if row.success]
         return Fraction(sum(wins), self.total)
 
     @property
@@ -57,6 +57,16 @@ class Odds:
     @property
     def tags(self) -> dict[str, Fraction]:
         return {name: Fraction(weight, self.total) for name, weight in self.tag_weights.items()}
+
+    @property
+    def measures(self) -> dict[str, Fraction]:
+        """Every chance here by name: success, each outcome, each number of picks, each tag."""
+        picks = {
+            f"{count} pick{'s' * (count != 1)}": chance for count, chance in self.picks.items()
+        }
+        # An outcome that is itself called success may be only one of the ways to succeed.
+        outcomes = {"plain success" if n == "success" else n: c for n, c in self.outcomes.items()}
+        return {"success": self.success} | outcomes | picks | self.tags
 
     @property
     def truncated(self) -> Fraction:

@@ -81,11 +81,11 @@ def _tally(check: Check, values: dict[str, Value], weights: list[int], found: li
     tags = [(tag.name, column(tag.when.run(values), length)) for tag in check.tags]
     for odds, start in zip(found, range(0, length, each), strict=True):
         totals = odds.weights = [0] * len(check.outcomes)
-        for outcome, weight in zip(outcomes[start : start + each], weights):  # noqa: B905
+        for outcome, weight in zip(outcomes[start : start + each], weights):
             totals[outcome] += weight
         if picks:
             counts = odds.pick_weights = defaultdict(int)
-            for count, weight in zip(picks[start : start + each], weights):  # noqa: B905
+            for count, weight in zip(picks[start : start + each], weights):
                 counts[count] += weight
         for name, holds in tags:
             odds.tag_weights[name] = sum(compress(weights, holds[start : start + each]))

@@ -24,7 +24,8 @@ Side = tuple[Check, Mapping[str, object]]
 class Sweep:
     """Iterating gives the `Odds` of each row. The last input named changes fastest.
 
-    A value may be a list, a range, or text such as '0..3', '1,5,9' or '0..20..5'.
+    A value may be a list, a range, or text such as '0..3', '1,5,9' or '0..20..5'. With `paired`,
+    the lists go in step and are not crossed.
     """
 
     def __init__(
@@ -33,6 +34,8 @@ class Sweep:
         given: Mapping[str, object],
         versus: Side | None = None,
         depth: int | None = None,
+        *,
+        paired: bool = False,
     ) -> None:
         check_depth(depth)
         self.check, self.depth, self.other = check, depth, versus[0] if versus else None
@@ -46,7 +49,11 @@ class Sweep:
             for name, values in axes.items()
         }
         """The inputs that take more than one value."""
-        self.count = prod(map(len, self.axes.values()))
+        self.count, self._paired = prod(map(len, self.axes.values())), paired
+        if paired:
+            self.count, *others = {len(values) for values in self.axes.values()} or {1}
+            if others or versus:
+                raise RollwrightError("Paired lists must all be the same length, with no opponent.")
         if self.count > ROWS:
             raise LimitError(f"That sweep has {self.count:,} rows. The limit is {ROWS:,}.")
 
@@ -54,7 +61,7 @@ class Sweep:
         return self.count
 
     def __iter__(self) -> Iterator[Odds]:
-        check, depth, rows = self.check, self.depth, _rows(*self._sides[0])
+        check, depth, rows = self.check, self.depth, _rows(*self._sides[0], self._paired)
         if self.other:
             for mine in rows:
                 for theirs in _rows(*self._sides[1]):
@@ -67,8 +74,11 @@ class Sweep:
                 yield from weigh_rows(check, chunk, depth)
 
 
-def _rows(first: Inputs, axes: dict[str, Sequence[Given]]) -> Iterator[Inputs]:
-    return (first | dict(zip(axes, row)) for row in product(*axes.values()))  # noqa: B905
+def _rows(
+    first: Inputs, axes: dict[str, Sequence[Given]], paired: bool = False
+) -> Iterator[Inputs]:
+    rows = zip(*axes.values()) if paired and axes else product(*axes.values())
+    return (first | dict(zip(axes, row)) for row in rows)
 
 
 def _axes(
@@ -82,7 +92,9 @@ def _axes(
             raise RollwrightError(f"{name} is given twice.")
         values = list(islice(_expand(name, value, check.inputs[name].text), ROWS + 1))
         if not 0 < len(values) <= ROWS:
-            raise LimitError(f"{name} needs at least one value, and a sweep's limit is {ROWS:,} rows.")
+            raise LimitError(
+                f"{name} needs at least one value, and a sweep's limit is {ROWS:,} rows."
+            )
         listed[name] = [read_input(name, check.inputs[name], each) for each in values]
     first: dict[str, object] = {name: values[0] for name, values in listed.items()}
     first |= stand_in_difficulty(check, first) if opposed else {}
@@ -101,5 +113,7 @@ def _expand(name: str, value: object, text: bool) -> Iterator[object]:
         numbers = [as_number(end) for end in ends] + [1]
         low, high, step = numbers[:3]
         if low is None or high is None or step is None or step < 1 or len(ends) > 3:
-            raise RollwrightError(f"Write a range as {name}=0..3, or {name}=0..20..5 for steps of 5.")
+            raise RollwrightError(
+                f"Write a range as {name}=0..3, or {name}=0..20..5 for steps of 5."
+            )
         yield from range(low, high + 1, step) if low <= high else range(low, high - 1, -step)

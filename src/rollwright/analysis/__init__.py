@@ -1,0 +1,1 @@
+"""Questions about a rulebook: solving for an input, comparing, pacing and lint."""

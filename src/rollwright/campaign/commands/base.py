@@ -1,0 +1,27 @@
+"""What every command is."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from rollwright import names
+from rollwright.campaign.transaction import Transaction
+from rollwright.errors import LimitError
+
+TEXT = 2_000
+
+
+class Command(Struct, forbid_unknown_fields=True):
+    """Something to do to a campaign. It is the GM's alone unless it says otherwise."""
+
+    for_players: ClassVar[bool] = False
+
+    def run(self, tx: Transaction) -> None:
+        raise NotImplementedError
+
+
+def prose(text: str, limit: int = TEXT) -> str:
+    """Text of several lines that someone typed."""
+    if len(text) > limit:
+        raise LimitError(f"That text is past the limit of {limit:,} characters.")
+    return names.printable(text.replace("\r\n", "\n").strip())
