@@ -28,6 +28,14 @@ class RulebookError(RollwrightError):
         return ": ".join(part for part in (place, path.lstrip("."), self.problem) if part)
 
 
+class Missing(RollwrightError):
+    """A roll that lacks something. `wanted` names it as a form would."""
+
+    def __init__(self, message: str, wanted: str = "") -> None:
+        super().__init__(message)
+        self.wanted = wanted
+
+
 class Refused(RollwrightError):
     """Something that the game's rules forbid. The message is the rule."""
 

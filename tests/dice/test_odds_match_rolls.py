@@ -50,9 +50,15 @@ def test_every_face_sequence_of_a_term_gives_exactly_its_odds(expression):
 
 @settings(max_examples=150)
 @given(
-    st.lists(st.sampled_from(["1d4", "2d2", "1dF", "3", "-1d3", "1000000", "(1d2*50)"]), min_size=3, max_size=3),
-    st.lists(st.sampled_from(["+", "-", "*", "/", "%", ">=", "==", "<", "!="]), min_size=2, max_size=2),
-)  # fmt: skip
+    st.lists(
+        st.sampled_from(["1d4", "2d2", "1dF", "3", "-1d3", "1000000", "(1d2*50)"]),
+        min_size=3,
+        max_size=3,
+    ),
+    st.lists(
+        st.sampled_from(["+", "-", "*", "/", "%", ">=", "==", "<", "!="]), min_size=2, max_size=2
+    ),
+)
 def test_every_face_sequence_of_arithmetic_gives_exactly_its_odds(terms, symbols):
     expression = f"{terms[0]} {symbols[0]} {terms[1]} {symbols[1]} {terms[2]}"
     assert dict(odds_of(expression).items()) == rolled(expression)[0]

@@ -84,7 +84,7 @@ def compare_checks(
         sweeps.append(Sweep(check, inputs, paired=paired))
     count = max(map(len, sweeps))
     if any(len(sweep) not in (1, count) for sweep in sweeps) or len(labels) not in (0, count):
-        sizes = names.listing(str(len(each)) for each in [*sweeps, labels] if len(each))
+        sizes = names.listing(str(size) for size in (*map(len, sweeps), len(labels)) if size)
         raise RollwrightError(
             f"Each side needs the same number of rows (and labels), but there are {sizes}."
         )

@@ -38,7 +38,9 @@ def lint(book: Rulebook, progress: Progress | None = None) -> list[Finding]:
 
 
 class _Search:
-    """Looks for a case of each thing that should be possible, and notes what is wrong on the way."""
+    """Looks for a case of each thing that should be possible, and notes what is wrong on
+    the way.
+    """
 
     def __init__(self, check: Check) -> None:
         self.check = check
@@ -159,7 +161,8 @@ class _Search:
         ):
             self.found.setdefault(
                 "picks",
-                f"{self._at(inputs)} it can give {most} picks, but there are only {picks.most} options."
+                f"{self._at(inputs)} it can give {most} picks, but there are only"
+                f" {picks.most} options."
                 " Add options, or set picks.capped = true.",
             )
         if "margin" in columns and "inversion" not in self.found:
@@ -193,7 +196,10 @@ class _Search:
                         + (
                             f"margin {margin} fails, but margin {best[1]} succeeds."
                             if type(high) is bool or not picks
-                            else f"{picks.spec.kind}s go from {abs(best[0])} at margin {best[1]} to {abs(high)} at margin {margin}."
+                            else (
+                                f"{picks.spec.kind}s go from {abs(best[0])} at margin {best[1]}"
+                                f" to {abs(high)} at margin {margin}."
+                            )
                         )
                     )
                     return

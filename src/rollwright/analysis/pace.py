@@ -91,7 +91,7 @@ def _sheet(rules: SheetRules, given: Mapping[str, object]) -> tuple[Sheet, set[s
     ranges |= {"level": (level.min, level.max)} if level else {}
     said = {names.find(name, ranges, "attribute"): value for name, value in given.items()}
     numbers = {name: read_number(name, value, *ranges[name]) for name, value in said.items()}
-    sheet = Sheet("", level=numbers.pop("level", level and level.min))
+    sheet = Sheet("", level=numbers.pop("level", level.min) if level else None)
     sheet.attributes = {
         name: default_score(each) for name, each in spec.attributes.items()
     } | numbers

@@ -27,6 +27,20 @@ def usual(check: Check) -> Inputs:
     return inputs
 
 
+def chief_inputs(check: Check) -> list[str]:
+    """The number inputs, with those that a GM is likeliest to look up first."""
+    numbers = [
+        n
+        for n, spec in check.inputs.items()
+        if kind_of(spec) == "number" and n not in check.spec.tallies
+    ]
+    common = ("score", "rank", "modifier")
+    return sorted(
+        numbers,
+        key=lambda n: (n in check.defaults, not check.inputs[n].difficulty, n not in common),
+    )
+
+
 def telling_range(check: Check, name: str, most: int = 9) -> Sequence[Given]:
     """A few values of one input around its usual one, for a table or a comparison."""
     values, middle = every_value(check.inputs[name]), usual(check)[name]
@@ -43,7 +57,9 @@ def combinations(check: Check) -> int:
 
 
 def probes(check: Check, name: str) -> list[Given]:
-    """The values of one input that are likeliest to matter: its ends, and near the formulas' numbers."""
+    """The values of one input that are likeliest to matter: its ends, and near the
+    formulas' numbers.
+    """
     values = every_value(check.inputs[name])
     if len(values) <= 12 or not isinstance(values, range):
         return list(values)

@@ -44,7 +44,8 @@ def unpack(data: bytes, name: str) -> tuple[list[Image], list[Row]]:
         version = msgspec.json.decode(text, type=_Heading).version
         if version != VERSION:
             raise StorageError(
-                f"{name} is in campaign format {version}, and this Rollwright reads format {VERSION}."
+                f"{name} is in campaign format {version}, and this Rollwright reads format"
+                f" {VERSION}."
             )
         archive = msgspec.json.decode(text, type=_Archive)
         state = [

@@ -58,7 +58,8 @@ class Campaign:
         if not self.path.is_file():
             if self.path.parent == paths.home():
                 raise StorageError(
-                    f"{names.unknown(self.path.stem, paths.saved(), 'campaign')} Start one with 'new'."
+                    f"{names.unknown(self.path.stem, paths.saved(), 'campaign')} Start one"
+                    " with 'new'."
                 )
             raise StorageError(f"There is no campaign file at {self.path}. Start one with 'new'.")
         self._store = store.Store(self.path)
@@ -161,5 +162,5 @@ class Campaign:
             for key, known in self._store.run("SELECT seat, token FROM tokens").fetchall():
                 if secrets.compare_digest(known.encode(), token.encode(errors="replace")):
                     seat: Seat | None = self._store.get(key)
-                    return seat and seat.name
+                    return seat.name if seat else None
         return None

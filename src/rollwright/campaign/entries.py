@@ -120,7 +120,10 @@ def _with_picks(verdict: Verdict, state: RollState, side: int = 0) -> Verdict:
 def for_players(
     verdict: Verdict, sides: list[Side], hide_dc: bool, with_score: bool = True
 ) -> Verdict:
-    """An open roll. An NPC's shows no numbers from its sheet, and a hidden DC nothing it touched."""
+    """An open roll.
+
+    An NPC's shows no numbers from its sheet, and a hidden DC nothing it touched.
+    """
     veiled = set(verdict.telling) if hide_dc else set()
     itemised, worded = not (sides and sides[0].npc), ".text" not in veiled
     totalled = ".total" not in veiled

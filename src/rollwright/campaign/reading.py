@@ -23,6 +23,13 @@ def seat_key(seat: Seat) -> str:
     return "" if seat.gm else f"seat:{names.fold(seat.name)}"
 
 
+def keys_by_name(sheets: dict[str, Sheet]) -> dict[str, str]:
+    keys: dict[str, str] = {}
+    for key, sheet in sheets.items():
+        keys.setdefault(sheet.name, key)
+    return keys
+
+
 class Reader:
     def __init__(self, store: Store, book: Rulebook, seat: Seat) -> None:
         self.store, self.book, self.rules, self.seat = store, book, book.sheets, seat
@@ -52,10 +59,8 @@ class Reader:
         ):
             return name, sheet
         sheets = self.sheets()
-        keys = {sheet.name: key for key, sheet in reversed(sheets.items())}
-        key = keys[
-            names.find(name, sorted(keys, key=lambda n: keys[n].startswith("npc:")), "character")
-        ]
+        keys = keys_by_name(sheets)
+        key = keys[names.find(name, keys, "character")]
         return key, sheets[key]
 
     def own_sheet(self, name: str) -> tuple[str, Sheet]:

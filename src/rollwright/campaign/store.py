@@ -24,7 +24,7 @@ _APPLICATION = int.from_bytes(b"Rwrt")
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {VERSION};
-CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL, revision INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE state (key TEXT PRIMARY KEY, revision INTEGER NOT NULL, value TEXT NOT NULL);
 CREATE TABLE events (
     seq INTEGER PRIMARY KEY,
     public INTEGER NOT NULL,
@@ -38,7 +38,9 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_seat ON events (seat, seq);
 CREATE UNIQUE INDEX events_by_key ON events (seat, command_key) WHERE command_key IS NOT NULL;
-CREATE TABLE touches (key TEXT, advanced INTEGER, seq INTEGER, PRIMARY KEY (key, advanced, seq)) WITHOUT ROWID;
+CREATE TABLE touches (
+    key TEXT, advanced INTEGER, seq INTEGER, PRIMARY KEY (key, advanced, seq)
+) WITHOUT ROWID;
 CREATE TABLE tokens (seat TEXT PRIMARY KEY, token TEXT NOT NULL UNIQUE);
 """
 _PROBLEMS = {
@@ -116,7 +118,10 @@ class Store:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[None]:
-        """One consistent look at the file. A writer locks first, so it never acts on stale state."""
+        """One consistent look at the file.
+
+        A writer locks first, so it never acts on stale state.
+        """
         with self._lock, self._translated():
             if self._db.in_transaction:
                 yield
@@ -147,8 +152,8 @@ class Store:
             self.run(
                 "INSERT OR REPLACE INTO state VALUES (?, ?, ?)",
                 image.key,
-                image.value,
                 image.revision,
+                image.value,
             )
 
     def get(self, key: str) -> Any:
@@ -188,7 +193,10 @@ class Store:
 
     def events(self, where: str, *arguments: object) -> list[tuple[Event, bool]]:
         """Events, each with whether it has been undone."""
-        sql = f"SELECT body, EXISTS (SELECT 1 FROM events WHERE undoes = e.seq) FROM events AS e WHERE {where}"
+        sql = (
+            "SELECT body, EXISTS (SELECT 1 FROM events WHERE undoes = e.seq) FROM events AS e"
+            f" WHERE {where}"
+        )
         return [
             (_EVENT.decode(body), bool(undone))
             for body, undone in self.run(sql, *arguments).fetchall()

@@ -74,7 +74,10 @@ class Transaction(Reader):
         text: str = "",
         rolls: Iterable[Roll] = (),
     ) -> Event:
-        """Name this command's event. A public summary must hold nothing that players may not see."""
+        """Name this command's event.
+
+        A public summary must hold nothing that players may not see.
+        """
         event_id = self.store.next_id(public=public)
         self._event = Event(
             event_id, self.now, self.seat.name, kind, summary, about, text, list(rolls)

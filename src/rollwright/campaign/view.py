@@ -16,9 +16,10 @@ from rollwright.campaign.model import (
     Table,
 )
 from rollwright.campaign.reading import Reader
-from rollwright.errors import Forbidden, RollwrightError
+from rollwright.errors import Forbidden, Missing, Refused, RollwrightError
 from rollwright.rules.character.attempt import Attempt
 from rollwright.rules.character.sheet import Sheet
+from rollwright.rules.check import Check
 from rollwright.rules.inputs import Given
 from rollwright.rules.question import Question
 from rollwright.rules.verdict import Offer, Verdict
@@ -60,6 +61,11 @@ class View:
         return self._reader.table
 
     @property
+    def rules_text(self) -> str:
+        """The campaign's rulebook as JSON, for `rulebook_from` in another process."""
+        return self._store.image("rulebook").value or ""
+
+    @property
     def notes(self) -> str:
         return (self._gm and self._store.get("notes")) or ""
 
@@ -94,11 +100,11 @@ class View:
         character: str = "",
         advancement: bool = False,
     ) -> list[Entry]:
-        """Entries from old to new. `last` keeps the newest, or the first ones `after` an id."""
+        """Entries from old to new. `last` keeps the newest, or the first `after` an id or 0."""
         where, arguments = ["1" if self._gm else "public = 1"], list[object]()
         order = "seq" if self._gm else "number"
         for event_id, compare in ((before, "<"), (after, ">")):
-            if event_id:
+            if event_id and (event_id, compare) != ("0", ">"):
                 found = self._reader.find_event(event_id)[0].id
                 where.append(f"{order} {compare} ?")
                 arguments.append(self._store.seq_of(found) if self._gm else int(found))
@@ -151,9 +157,18 @@ class View:
             if mine := [key for key in request.characters if self._reader.plays(key)]:
                 given = self._terms(request.check, request.given, request.hide_dc)
                 shown.append(
-                    Request(request.id, request.check, mine, given, request.proposed, request.secrecy,
-                            request.hide_dc, request.note, request.challenge)
-                )  # fmt: skip
+                    Request(
+                        request.id,
+                        request.check,
+                        mine,
+                        given,
+                        request.proposed,
+                        request.secrecy,
+                        request.hide_dc,
+                        request.note,
+                        request.challenge,
+                    )
+                )
         return sorted(shown, key=lambda each: int(each.id))
 
     def _terms(self, check: str, given: dict[str, Given], hide_dc: bool) -> dict[str, Given]:
@@ -217,14 +232,34 @@ class View:
         """A character's inputs to a check, unchecked, so that some may be ranges."""
         return roller(self._reader, check, character, given).attempt
 
+    def obstacle(self, check: Check, character: str) -> str:
+        """Why the rules forbid a character an action whatever its difficulty, or nothing."""
+        supplied = self.book.sheets.supplies[check]
+        given = {n: v for n, v in check.blanks.items() if n not in {*supplied, *check.defaults}}
+        try:
+            bind(self._reader, Intent(check.name, character, given))
+        except Refused as refusal:
+            return (
+                ""
+                if check.space.behind(n for r, _ in check.requires for n in r.names) & given.keys()
+                else str(refusal)
+            )
+        except RollwrightError:
+            pass  # Something is still to be chosen, so it is too soon to tell.
+        return ""
+
     def candidates(self, intent: Intent) -> dict[str, Question | str]:
-        """For each player character, the question of their odds at a task, or why they cannot try."""
+        """For each player character, the question of their odds at a task, or why they
+        cannot try.
+        """
         if not self._gm:
             raise Forbidden("Only the GM can compare the party.")
         found: dict[str, Question | str] = {}
         for key, name in self.party().items():
             try:
                 found[name] = self.question(replace(intent, character=key)) or ""
+            except Missing:
+                raise
             except RollwrightError as error:
                 found[name] = str(error)
         return found

@@ -129,17 +129,30 @@ _simple("unmark", commands.Mark, "Take a skill's mark away.", what_skill, remove
 _simple("decline", commands.Decline, "Forget nothing for a waiting rank.", what_skill)
 _simple("remove", commands.RemoveCharacter, "Take a character out of the campaign.")
 _simple(
-    "grant", commands.Grant, "Give a rank or a special skill, free.",
-    what_skill, click.option("--rank", type=int, help="Set this rank outright."), override_option,
-)  # fmt: skip
+    "grant",
+    commands.Grant,
+    "Give a rank or a special skill, free.",
+    what_skill,
+    click.option("--rank", type=int, help="Set this rank outright."),
+    override_option,
+)
 _simple(
-    "forget", commands.Forget, "Give up a rank or an entry, to make room.", click.argument("what"),
-    click.option("--for", "room_for", default="", metavar="SKILL", help="The waiting rank to make room for."),
-)  # fmt: skip
+    "forget",
+    commands.Forget,
+    "Give up a rank or an entry, to make room.",
+    click.argument("what"),
+    click.option(
+        "--for", "room_for", default="", metavar="SKILL", help="The waiting rank to make room for."
+    ),
+)
 _simple(
-    "give", commands.Enter, "Add an entry to a list, such as: give Ada gear rope",
-    click.argument("list"), click.argument("entry"), override_option,
-)  # fmt: skip
+    "give",
+    commands.Enter,
+    "Add an entry to a list, such as: give Ada gear rope",
+    click.argument("list"),
+    click.argument("entry"),
+    override_option,
+)
 _simple(
     "take",
     commands.Enter,

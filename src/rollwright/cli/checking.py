@@ -73,9 +73,15 @@ def verdict_text(title: str, verdict: Verdict) -> str:
 @override_option
 @json_option
 def check(
-    shell: Shell, words: tuple[str, ...], seed: int | None, dice: str | None, pick: tuple[str, ...],
-    way: str | None, target: str, **terms: Any,
-) -> None:  # fmt: skip
+    shell: Shell,
+    words: tuple[str, ...],
+    seed: int | None,
+    dice: str | None,
+    pick: tuple[str, ...],
+    way: str | None,
+    target: str,
+    **terms: Any,
+) -> None:
     """Resolve a check, and explain the result.
 
     Outside a campaign, name the rulebook first. An opponent is a character, a number, or inputs.

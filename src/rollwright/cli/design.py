@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 from msgspec import to_builtins
 
-from rollwright import files
 from rollwright.analysis import compare, lint, pace, solve
 from rollwright.cli.documents import deliver, output_option
 from rollwright.cli.picking import items
@@ -22,32 +21,23 @@ from rollwright.cli.subjects import (
     subject,
 )
 from rollwright.errors import RollwrightError
-from rollwright.names import find
 from rollwright.report.data import Json, odds_data
 from rollwright.report.numbers import exact, percent, with_exact
 from rollwright.report.odds_tables import comparison_grid, pace_grids
 from rollwright.rules.format.json_schema import json_schema
 from rollwright.rules.formulas import spell
-from rollwright.rules.loading import STARTER, base_of, built_in, load
+from rollwright.rules.loading import base_of, load, starter
 
 
-@click.command()
+@click.command("starter")
 @click.argument("file", type=click.Path(path_type=Path), default="my-game.toml")
 @click.option(
     "--from", "source", metavar="RULEBOOK", help="Copy a built-in rulebook or example instead."
 )
 @json_option
-def starter(shell: Shell, file: Path, source: str | None) -> None:
+def starter_command(shell: Shell, file: Path, source: str | None) -> None:
     """Write a commented rulebook to start from."""
-    shipped = built_in() | built_in("examples")
-    path = shipped[find(source, shipped, "built-in rulebook")] if source else STARTER
-    deliver(
-        shell,
-        "rulebook",
-        files.read_text(path).replace("THIS-FILE", file.name),
-        file,
-        replace=False,
-    )
+    deliver(shell, "rulebook", starter(source), file, replace=False)
 
 
 @click.command("solve")
@@ -78,7 +68,8 @@ def solve_command(
             | odds_data(found.odds)
         ),
         lambda: (
-            f"{styled(f'{found.name}={spell(found.value)}', bold=True)} gives {with_exact(found.chance)}\n"
+            f"{styled(f'{found.name}={spell(found.value)}', bold=True)} gives"
+            f" {with_exact(found.chance)}\n"
             + block((f"{found.name}={spell(value)}", percent(each)) for value, each in found.nearby)
         ),
     )

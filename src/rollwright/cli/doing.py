@@ -16,7 +16,9 @@ from rollwright.rules.character import legality
 
 def entry_text(entry: Entry, *, full: bool = False) -> str:
     heading = styled(log.heading(entry), bold=not entry.undone, dim=entry.undone or None)
-    return f"{styled(f'#{entry.id}', dim=True)} {heading}\n{block(log.lines(entry, full=full), 4)}".rstrip()
+    return (
+        f"{styled(f'#{entry.id}', dim=True)} {heading}\n{block(log.lines(entry, full=full), 4)}"
+    ).rstrip()
 
 
 def do(shell: Shell, command: Command) -> Entry:
@@ -39,11 +41,8 @@ def do(shell: Shell, command: Command) -> Entry:
 
     def data() -> Json:
         more = {"character": sheet_data(rules, sheets[0])} if len(sheets) == 1 else {}
-        return (
-            log.entry_data(entry)
-            | more
-            | {"challenge": challenge_data(shell, c) for c in challenges}
-        )
+        more |= {"challenge": challenge_data(shell, challenges[0])} if challenges else {}
+        return log.entry_data(entry) | more
 
     def text() -> str:
         parts = [

@@ -51,9 +51,15 @@ _WIDTH = 36
 )
 @json_option
 def odds_command(
-    shell: Shell, words: tuple[str, ...], depth: int | None, character: str, form: str | None,
-    chart: Path | None, kind: str | None, of: str | None,
-) -> None:  # fmt: skip
+    shell: Shell,
+    words: tuple[str, ...],
+    depth: int | None,
+    character: str,
+    form: str | None,
+    chart: Path | None,
+    kind: str | None,
+    of: str | None,
+) -> None:
     """Show the exact odds of dice notation or of a check.
 
     An input may be a range (0..3), a range in steps (0..20..5) or a list (1,5,9).
@@ -108,7 +114,8 @@ def _check_bars(title: str, result: Odds) -> str:
     chances |= {wording.outcome(name): chance for name, chance in result.tags.items()}
     width = max(map(len, chances))
     lines = [
-        f"{styled(title)}: {styled(with_exact(result.success), bold=True)} to {'win' if result.standing_weights else 'succeed'}"
+        f"{styled(title)}: {styled(with_exact(result.success), bold=True)} to"
+        f" {'win' if result.standing_weights else 'succeed'}"
     ]
     lines += [
         f"  {styled(name.ljust(width))} {percent(c):>8} {_bar(c.numerator, c.denominator)}"
@@ -154,7 +161,8 @@ def _distribution_bars(result: Distribution) -> str:
     ]
     for label, weight in rows:
         lines.append(
-            f"  {label:>{width}} {share(weight, total):>8} {share(left, total):>8} {_bar(weight, most)}"
+            f"  {label:>{width}} {share(weight, total):>8} {share(left, total):>8}"
+            f" {_bar(weight, most)}"
         )
         left -= weight
     return "\n".join(lines + _cut_note(result.truncated))

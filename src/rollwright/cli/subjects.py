@@ -52,7 +52,9 @@ def subject(
             mine = view.numbers(plain[0], character, inputs) if character else None
             check = mine.check if mine else book.find(plain[0])
             if theirs and theirs[0] and as_number(theirs[0][0]) is None:
-                alike = {name: given[name] for name in ("skill", "attribute") if name in given}
+                alike: dict[str, object] = {
+                    name: given[name] for name in ("skill", "attribute") if name in given
+                }
                 other = view.numbers(
                     theirs[1].pop("check", plain[0]), theirs[0][0], {**alike, **theirs[1]}
                 )

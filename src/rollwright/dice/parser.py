@@ -31,7 +31,10 @@ _SYMBOLS = {
     **dict.fromkeys("−–—‐‑‒", "-"),
     **dict.fromkeys("×✕⋅·∗", "*"),
     **dict.fromkeys(("//", "÷"), "/"),
-    "≤": "<=", "≥": ">=", "≠": "!=", "=": "==",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+    "=": "==",
 }
 _KINDS = {"k": "kh", "d": "dl", "ph": "dh", "pl": "dl", "e": "!", "min": "mi", "max": "ma"}
 _OPERATOR = re.compile(r"([a-z!]+)([<>=≤≥]*)([-−–]?)([0-9]*)")
@@ -156,9 +159,15 @@ def _check_nesting(root: Node) -> None:
 
 
 _HINTS = (
-    (r"x(?![a-z])", "x means explode to some and times to others. Write ! to explode, * for times."),
+    (r"x(?![a-z])", (
+        "x means explode to some and times to others. Write"
+        " ! to explode, * for times."
+    )),
     (r"(ro|rr|cs|min?|max?|e)(?![a-z])", "It needs a number touching it, as in ro1, cs>=8 or mi2."),
-    (r"r(?![a-z])", "r differs between tools. Write ro to reroll once, rr to reroll until it stops."),
+    (r"r(?![a-z])", (
+        "r differs between tools. Write ro to reroll once,"
+        " rr to reroll until it stops."
+    )),
     (r"[.,][0-9]", "Only whole numbers work. For a half, write / 2."),
     (r"[<>=≤≥≠]|!=", "A comparison has one value on each side. Use brackets or 'and' for more."),
     (r"\[", "Close the label with ]."),

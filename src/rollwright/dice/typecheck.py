@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rollwright import names
-from rollwright.dice.formula import BUILT_IN, CONSTANTS, READINGS
+from rollwright.dice.formula import BUILT_IN, CONSTANTS, READINGS, constant
 from rollwright.dice.syntax import (
     COMPARISONS,
     Call,
@@ -21,6 +21,7 @@ from rollwright.dice.syntax import (
     has_dice,
     unwrap,
 )
+from rollwright.dice.terms import resolve
 from rollwright.errors import NotationError
 
 Kind = Literal["number", "yes/no", "text"]
@@ -82,6 +83,8 @@ def infer(node: Node, scope: Scope) -> Kind:
         expect(child, "number", scope)
     for child in node.children()[2:]:
         _forbid_dice(child, "an operator's number")
+    if all(isinstance(child, Number) for child in node.children()[1:]):
+        resolve(node, constant(node.sides))
     return "number"
 
 

@@ -127,7 +127,10 @@ def sweep_chart(
     kind: str | None = None,
     of: str | None = None,
 ) -> bytes:
-    """`of` is the chance to draw. It can also be `length` for a challenge, or `picks` when stacked."""
+    """`of` is the chance to draw.
+
+    It can also be `length` for a challenge, or `picks` when stacked.
+    """
     order = sorted(varied, key=lambda name: -len(varied[name]))
     allowed = next(odds for odds in rows if not odds.refused)
     rich = len(allowed.outcomes) > 2 or bool(allowed.pick_weights)
@@ -137,7 +140,8 @@ def sweep_chart(
     wanted = {"stacked": (0, 1), "curves": (1, 2), "heat": (2,)}[kind]
     if len(order) not in wanted:
         raise RollwrightError(
-            f"A {kind} chart needs {' or '.join(map(str, wanted))} inputs with several values, not {len(order)}."
+            f"A {kind} chart needs {' or '.join(map(str, wanted))} inputs with several"
+            f" values, not {len(order)}."
         )
     title = heading(check, rows[0].inputs, varied)
     if kind == "stacked":
@@ -203,7 +207,9 @@ def _stacked(
             if good[index]
             else (index + 1 - good.count(True)) / good.count(False)
         )
-        colour = matplotlib.colormaps["Blues" if good[index] else "Oranges"](0.15 + 0.65 * depth)
+        colour = matplotlib.colormaps["Blues" if good[index] else "Oranges"](
+            0.15 + (0.65 if good[index] else 0.45) * depth
+        )
         heights = list(map(float, chances))
         axes.bar(
             range(len(rows)),

@@ -83,7 +83,7 @@ def odds_data(odds: "Odds") -> Json:
 
 def check_data(check: Check) -> Json:
     spec = check.spec
-    inputs = {}
+    inputs: dict[str, Json] = {}
     for name, each in check.inputs.items():
         kind = kind_of(each)
         inputs[name] = {"kind": kind, "about": each.about, "default": check.defaults.get(name)}

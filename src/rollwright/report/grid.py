@@ -77,7 +77,7 @@ def _for_spreadsheet(cell: Cell) -> object:
         return f"{float(cell if isinstance(cell, Fraction) else cell.value):.15g}"
     if isinstance(cell, str):
         # A spreadsheet runs a cell that starts with one of these, unless it is quoted as text.
-        return "'" * bool(re.match(r"\s*[=+\-@＝＋－＠]|[\t\r\n]", cell)) + cell
+        return "'" * bool(re.match(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]", cell)) + cell
     return spell(cell) if type(cell) is bool else cell
 
 

@@ -1,4 +1,7 @@
-"""Log entries as lines, JSON, Markdown and CSV. They arrive already cut to what a viewer may see."""
+"""Log entries as lines, JSON, Markdown and CSV.
+
+They arrive already cut to what a viewer may see.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -38,7 +41,9 @@ def heading(entry: Entry) -> str:
 
 def lines(entry: Entry, *, full: bool = False) -> Iterator[tuple[str, str]]:
     """The labelled lines under an entry's heading."""
-    yield from (("", line) for line in entry.text.splitlines())
+    # Typed words are quoted, so that they cannot pass for a roll.
+    quoted = "{}" if entry.kind == "join" else "“{}”"
+    yield from (("", quoted.format(line)) for line in entry.text.splitlines() if line)
     for roll in entry.rolls:
         yield from _roll_lines(entry, roll, full)
     for note in entry.sheets:
@@ -97,16 +102,17 @@ def entry_data(entry: Entry) -> Json:
     return data | {"roll": roll} | (result or {})
 
 
+def _joined(entry: Entry) -> Iterator[str]:
+    return (f"{label}: {text}" if label else text for label, text in lines(entry))
+
+
 def log_markdown(title: str, entries: Iterable[Entry]) -> str:
     parts, day = [f"# {markdown_text(title)}"], ""
     for entry in entries:
         if entry.at[:10] != day:
             parts.append(f"\n## {markdown_text(day := entry.at[:10])}\n")
         parts.append(f"- **{entry.id}** {markdown_text(heading(entry))}")
-        parts += [
-            f"  - {markdown_text(f'{label}: {text}' if label else f'“{text}”' if text in entry.text else text)}"
-            for label, text in lines(entry)
-        ]
+        parts += [f"  - {markdown_text(line)}" for line in _joined(entry)]
     return "\n".join(parts)
 
 
@@ -131,7 +137,7 @@ def log_csv(entries: Iterable[Entry]) -> str:
         result: list[Cell] = [roll.dice.total if roll and roll.dice else None, None, None, None]
         if verdict:
             result = [verdict.total, verdict.target, verdict.margin, verdict.outcome]
-        details = " | ".join(f"{label}: {text}" if label else text for label, text in lines(entry))
+        details = " | ".join(_joined(entry))
         rows.append(
             [
                 entry.id,

@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rollwright import names
-from rollwright.analysis.sampling import telling_range, usual
+from rollwright.analysis.sampling import chief_inputs, telling_range, usual
 from rollwright.errors import RollwrightError
 from rollwright.report import rules_text, wording
 from rollwright.report.grid import Cell, Grid
@@ -13,7 +13,6 @@ from rollwright.report.odds_tables import heading, sweep_grid
 from rollwright.report.sheets import layout, skill_line
 from rollwright.rules.character.sheet import Sheet
 from rollwright.rules.check import Check
-from rollwright.rules.inputs import kind_of
 from rollwright.rules.odds.sweep import Sweep
 from rollwright.rules.rulebook import Rulebook
 
@@ -36,18 +35,7 @@ def _templates() -> Environment:
 
 def odds_grid(check: Check) -> Grid | None:
     """A table over the one or two inputs that a GM is likeliest to look up."""
-    numbers = [
-        n
-        for n, spec in check.inputs.items()
-        if kind_of(spec) == "number" and n not in check.spec.tallies
-    ]
-    numbers.sort(
-        key=lambda n: (
-            n in check.defaults,
-            not check.inputs[n].difficulty,
-            n not in ("score", "rank", "modifier"),
-        )
-    )
+    numbers = chief_inputs(check)
     if not numbers or not check.spec.dice:
         return None
     axes = {numbers[0]: telling_range(check, numbers[0])}

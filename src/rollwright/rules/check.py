@@ -6,7 +6,7 @@ from functools import cached_property
 from rollwright import names
 from rollwright.dice.formula import Formula, Value, choose
 from rollwright.dice.syntax import Call
-from rollwright.errors import Key, Refused, RollwrightError, RulebookError
+from rollwright.errors import Key, Missing, Refused, RollwrightError, RulebookError
 from rollwright.rules.effects import Effects
 from rollwright.rules.format.check_schema import Ending, Outcome, Tag
 from rollwright.rules.format.lineage import Lineage
@@ -101,7 +101,7 @@ class Check:
             if bool(outcome.when) == (index == len(spec.outcomes) - 1):
                 problem = "Every outcome but the last needs a 'when'. The last has none, because"
                 raise RulebookError(f"{problem} it takes whatever is left.", ("outcomes", index))
-        if max(map(len, (spec.outcomes, spec.endings, spec.tags))) > ROWS:
+        if max(len(spec.outcomes), len(spec.endings), len(spec.tags)) > ROWS:
             raise RulebookError(f"The limit is {ROWS} each of outcomes, endings and tags.")
         if bool(spec.tallies) != bool(spec.endings):
             raise RulebookError("A challenge needs both tallies and endings.", ("tallies",))
@@ -161,7 +161,8 @@ class Check:
         bound = self.defaults | bound
         if len(bound) < len(self.inputs):
             wanted = [f"{n}= ({describe(s)})" for n, s in self.inputs.items() if n not in bound]
-            raise RollwrightError(f"{self.name} needs {names.listing(wanted)}.")
+            titles = [s.title or names.title(n) for n, s in self.inputs.items() if n not in bound]
+            raise Missing(f"{self.name} needs {names.listing(wanted)}.", names.listing(titles))
         return {name: bound[name] for name in self.inputs}
 
     def prepare(self, inputs: Values) -> dict[str, Value]:

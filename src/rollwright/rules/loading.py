@@ -13,7 +13,6 @@ from rollwright.rules.format.schema import FORMAT, Book
 from rollwright.rules.rulebook import Rulebook
 
 _BUILT_IN = Path(__file__).parent.parent / "rulebooks"
-STARTER = Path(__file__).parent / "format" / "starter.toml"
 
 
 def built_in(folder: str = "") -> dict[str, Path]:
@@ -21,10 +20,25 @@ def built_in(folder: str = "") -> dict[str, Path]:
     return {path.stem: path for path in sorted((_BUILT_IN / folder).glob("*.toml"))}
 
 
+def starter(source: str | None = None) -> str:
+    """The text of the commented starter rulebook, or of a shipped one, to edit."""
+    shipped = built_in() | built_in("examples")
+    own = Path(__file__).parent / "format" / "starter.toml"
+    return files.read_text(
+        shipped[names.find(source, shipped, "built-in rulebook")] if source else own
+    )
+
+
 def load(rulebook: str | PathLike[str]) -> Rulebook:
     """A built-in rulebook by name, or a TOML file by path. `name+option` turns an option on."""
     reader = _Reader()
     return reader.finish(reader.open(str(rulebook), Path()))
+
+
+def load_built_in(name: str) -> Rulebook:
+    """As `load`, for a name that a stranger typed: it can read no other file."""
+    reader = _Reader()
+    return reader.finish(reader.open(name, None))
 
 
 def load_text(text: str, name: str = "the rulebook") -> Rulebook:

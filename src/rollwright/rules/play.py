@@ -171,7 +171,7 @@ def play(check: Check, values: dict[str, Value], faces: Faces) -> Verdict:
     if not check.endings:
         return roll_once(check, values, faces)
     require_open(check, values)
-    start, rolls, dice = dict(values), [], 0
+    start, rolls, dice = dict(values), list[Verdict](), 0
     while (ending := ended(check, values)) is None:
         if len(rolls) == CHALLENGE_ROLLS or dice > 20 * CHALLENGE_ROLLS:
             raise LimitError(

@@ -16,7 +16,10 @@ PER_PLAYER = 10
 
 
 class AddCharacter(Command):
-    """`given` holds attributes, `level`, `skills`, `buy`, `grant` and origins. The rest is rolled."""
+    """`given` holds attributes, `level`, `skills`, `buy`, `grant` and origins.
+
+    The rest is rolled.
+    """
 
     for_players = True
 
@@ -37,12 +40,13 @@ class AddCharacter(Command):
             if len(tx.seat.characters) >= PER_PLAYER:
                 raise LimitError(f"A player's limit is {PER_PLAYER} characters.")
         faces = tx.faces(self.dice)
-        sheet, rolled = create(
+        sheet, rolled, overridden = create(
             tx.rules, self.name, self.given, faces, roll=self.roll, override=self.override
         )
         faces.finish()
         sheet.npc = self.npc
         key = _add(tx, sheet, self.override)
+        tx.overrides[key] += overridden
         by_hand = ["The dice were rolled by hand."] * (self.dice is not None)
         tx.log(
             "join",
@@ -82,7 +86,8 @@ class ImportCharacter(Command):
             key, was = tx.find_sheet(sheet.name)
             if was.npc != sheet.npc:
                 raise Refused(
-                    f"{was.name} cannot be turned into or out of an NPC. Import a copy by another name."
+                    f"{was.name} cannot be turned into or out of an NPC. Import a copy by"
+                    " another name."
                 )
             tx.save(key, sheet, override=self.override)
         else:

@@ -172,7 +172,10 @@ class Rule(Command):
 
 
 class StartChallenge(Command):
-    """Begin a named challenge. `given` fixes its difficulty and anything else that all rolls share."""
+    """Begin a named challenge.
+
+    `given` fixes its difficulty and anything else that all rolls share.
+    """
 
     name: str
     given: dict[str, Any] = {}
@@ -199,7 +202,10 @@ class StartChallenge(Command):
 
 
 class RevealChallenge(Command):
-    """Let players know of a hidden challenge, and see a hidden difficulty. Its rolls stay as they are."""
+    """Let players know of a hidden challenge, and see a hidden difficulty.
+
+    Its rolls stay as they are.
+    """
 
     name: str
 

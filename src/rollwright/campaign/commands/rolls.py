@@ -78,7 +78,10 @@ def _judge(bound: Bound, faces: Faces) -> Verdict:
 
 
 class Check(Command):
-    """Roll a check. `pick` lists the options wanted most, and `target` is who it is aimed at."""
+    """Roll a check. `pick` lists the options wanted most.
+
+    `target` is who it is aimed at: a character, or GM for any NPC whose picks the GM should make.
+    """
 
     for_players = True
 
@@ -91,7 +94,9 @@ class Check(Command):
     def run(self, tx: Transaction) -> None:
         bound = bind(tx, self.intent)
         first, check = bound.rollers[0], bound.rollers[0].attempt.check
-        target = tx.find_sheet(self.target)[0] if self.target else ""
+        target = self.target and (
+            "npc:" if names.fold(self.target) == "gm" else tx.find_sheet(self.target)[0]
+        )
         chooser = (
             target if target and check.picks and check.picks.spec.by == "target" else first.side.key
         )
@@ -123,7 +128,10 @@ class Check(Command):
 
 
 class Reroll(Command):
-    """Roll again with the same numbers. The first roll's effects are taken back; its cost is not."""
+    """Roll again with the same numbers.
+
+    The first roll's effects are taken back; its cost is not.
+    """
 
     roll: str
     dice: list[int] | None = None

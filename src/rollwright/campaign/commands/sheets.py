@@ -211,7 +211,10 @@ class Forget(SheetEdit):
     room_for: str = ""
 
     def edit(self, tx: Transaction, sheet: Sheet) -> str:
-        return f"forgets some {names.title(advancement.forget(tx.rules, sheet, self.what, self.room_for))}"
+        return (
+            "forgets some"
+            f" {names.title(advancement.forget(tx.rules, sheet, self.what, self.room_for))}"
+        )
 
 
 class Decline(SheetEdit):
@@ -220,4 +223,7 @@ class Decline(SheetEdit):
     skill: str
 
     def edit(self, tx: Transaction, sheet: Sheet) -> str:
-        return f"will forget nothing for {names.title(advancement.decline(tx.rules, sheet, self.skill))}"
+        return (
+            "will forget nothing for"
+            f" {names.title(advancement.decline(tx.rules, sheet, self.skill))}"
+        )

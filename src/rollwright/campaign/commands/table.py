@@ -93,7 +93,8 @@ class Adopt(Command):
         if found and not self.accept:
             listed = "".join(f"\n- {each}" for each in found)
             raise Refused(
-                f"The new rules conflict with this campaign. Accepting keeps everything as it is.{listed}"
+                "The new rules conflict with this campaign. Accepting keeps everything as it"
+                f" is.{listed}"
             )
         for each in found:
             if each.key:

@@ -3,6 +3,7 @@
 from rollwright import names
 from rollwright.campaign.commands.base import Command
 from rollwright.campaign.model import Encounter, Roll, Side, Turn
+from rollwright.campaign.reading import keys_by_name
 from rollwright.campaign.transaction import Transaction
 from rollwright.dice.faces import Faces
 from rollwright.dice.notation import settle
@@ -25,7 +26,7 @@ def _happen(tx: Transaction, event: str, key: str) -> None:
 def _turns(tx: Transaction, written: list[str]) -> list[Turn]:
     """Characters by name. Any other name is someone with no sheet."""
     sheets = tx.sheets()
-    keys = {sheet.name: key for key, sheet in reversed(sheets.items())}
+    keys = keys_by_name(sheets)
     turns = []
     for each in written or [key for key in sheets if key.startswith("pc:")]:
         key = each if each in sheets else keys.get(names.match(each, keys) or "")

@@ -51,9 +51,14 @@ def _plan(node: Node, search: Search) -> Plan[Weights]:
     node, budget = unwrap(node), search.budget
     if isinstance(node, Pool):
         parts = [
-            (chance, plan_pool(Die(term.sides, search), count, search.deepen(term, count), term.counting))
+            (
+                chance,
+                plan_pool(
+                    Die(term.sides, search), count, search.deepen(term, count), term.counting
+                ),
+            )
             for chance, count, term in forms(node, search)
-        ]  # fmt: skip
+        ]
         return (
             parts[0][1] if len(parts) == 1 and parts[0][0] == 1 else arithmetic.mix(parts, budget)
         )

@@ -34,7 +34,9 @@ def plan_keep(
     if not kept or not faces:
         return (NEVER if kept else point(0)).plan()
     low = min(score for _, score, _ in faces)
-    high = max(score + (spread.degree() if spread else 0) for _, score, spread in faces)
+    high = max(
+        score + (0 if spread is None else max(0, spread.degree())) for _, score, spread in faces
+    )
     size = (high - low) * kept + 1
     bits = count * out_of.bit_length() + kept * (spread_of - 1).bit_length()
     mirrored = start < count - stop
@@ -56,12 +58,12 @@ def _mirror(face: Face) -> Face:
     weight, score, spread = face
     if spread is None:
         return weight, -score, None
-    return weight, -score - spread.degree(), fmpz_poly(spread.coeffs()[::-1])
+    return weight, -score - max(0, spread.degree()), fmpz_poly(spread.coeffs()[::-1])
 
 
 def _block(faces: list[Face], kept: int) -> int:
     """Longer blocks need fewer evaluations, but each face in one costs `kept` squared steps."""
-    if any(spread for _, _, spread in faces):
+    if faces[0][2] is not None:
         return len(faces)
     block = 3 * isqrt(len(faces) * faces[0][0].bit_length()) // (kept + 2)
     return block if block > 2 else 1
@@ -101,7 +103,7 @@ def _keep(faces: list[Face], count: int, kept: int, top: int, block: int) -> tup
             over -= weight
             entries = _entries(count, kept, top, fmpz(weight), below, over)
             below += weight
-            if block > 1 or spread:
+            if block > 1 or spread is not None:
                 waiting = _advance(waiting, entries, (weight, score - floor, spread), top, over)
         above -= _together(faces[first : first + block], least)
         rest = above.right_shift(floor - least)
@@ -164,7 +166,7 @@ def _advance(
     """`waiting` after one more face: some waiting dice show it, or the kept dice start on it."""
     weight, shift, spread = face
     kept = len(entries)
-    spreads = [spread**dice for dice in range(kept + 1)] if spread else None
+    spreads = None if spread is None else [spread**dice for dice in range(kept + 1)]
     weights = [weight**dice for dice in range(kept + top)]
     after = []
     for left, entry in enumerate(entries):

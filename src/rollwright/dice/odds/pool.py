@@ -94,7 +94,7 @@ def _keeper(
     if scores is not None:
         budget.spend(25 * STEP * len(faces))
         found = [(weight, scores(value)) for weight, value, _ in faces]
-        certain = all(each.poly == 1 for _, each in found)
+        certain = all(each.poly.is_one() for _, each in found)
         spread_of = lcm(*(int(each.poly.denom()) for _, each in found))
         faces = []
         for weight, each in found:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rollwright import names
 from rollwright.dice.formula import Value
-from rollwright.errors import Refused, RollwrightError
+from rollwright.errors import Missing, Refused, RollwrightError
 from rollwright.rules.character.sheet import Sheet
 from rollwright.rules.character.sheet_rules import SheetRules
 from rollwright.rules.check import Check
@@ -80,7 +80,7 @@ def attempt(
         if rule.names <= values.keys():
             found.inputs[name] = rule.run(values)
         elif name not in check.defaults:
-            raise RollwrightError(_what_to_name(rules, check, "rank" in rule.names - values.keys()))
+            raise _unnamed(rules, check, "rank" in rule.names - values.keys())
     return found
 
 
@@ -145,11 +145,13 @@ def forbidden_attribute(found: Attempt) -> str:
     return ""
 
 
-def _what_to_name(rules: SheetRules, check: Check, skill: bool) -> str:
+def _unnamed(rules: SheetRules, check: Check, skill: bool) -> Missing:
     if skill:
-        return f"{check.name} needs a skill. Name it with skill=."
+        return Missing(f"{check.name} needs a skill. Name it with skill=.", "Skill")
     attributes = names.listing(check.spec.attributes or rules.book.attributes, "or")
-    return f"{check.name} needs an attribute. Name {attributes} with attribute=."
+    return Missing(
+        f"{check.name} needs an attribute. Name {attributes} with attribute=.", "Attribute"
+    )
 
 
 def stake_changes(rules: SheetRules, sheet: Sheet, stake: str, verdict: Verdict) -> list[Change]:

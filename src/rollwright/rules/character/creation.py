@@ -6,7 +6,7 @@ from rollwright import names
 from rollwright.dice.faces import Faces
 from rollwright.dice.notation import read
 from rollwright.dice.roller import roll_tree
-from rollwright.errors import RollwrightError
+from rollwright.errors import Refused, RollwrightError
 from rollwright.rules.character import advancement, legality
 from rollwright.rules.character.changes import apply
 from rollwright.rules.character.sheet import Sheet
@@ -21,7 +21,11 @@ _PURCHASES = 300
 
 
 def listed(value: object) -> list[str]:
-    """The items of 'a, b' or of a list."""
+    """The items of 'a, b', of a list, or of a table that says how many there are of each."""
+    if isinstance(value, dict):
+        return [
+            name for name, count in value.items() for _ in range(read_number(name, count, 0, 100))
+        ]
     items = value if isinstance(value, (list, tuple)) else str(value).replace(";", ",").split(",")
     return [str(item).strip() for item in items if str(item).strip()]
 
@@ -38,8 +42,12 @@ def create(
     *,
     roll: bool = False,
     override: bool = False,
-) -> tuple[Sheet, list[str]]:
-    """A new sheet, and the dice behind it. With `roll`, chance also makes every open choice."""
+) -> tuple[Sheet, list[str], list[str]]:
+    """A new sheet, the dice behind it, and any rules of creation that were overridden.
+
+    With `roll`, chance also makes every choice that is left open.
+    """
+    overridden: list[str] = []
     book, level, rolled = rules.book, rules.book.character.level, []
     known = [*book.attributes, *book.origins, *book.counters, "skills", "buy", "grant"]
     known += ["level"] if level else []
@@ -66,10 +74,13 @@ def create(
     if not chosen and len(suggested) == sheet.starts_left - len(starts):
         chosen = suggested
     for skill in starts + [each for each in chosen if not names.match(each, starts)]:
-        sheet.starts_left += (
-            override and not sheet.starts_left and book.character.starting_skills is not None
-        )
-        advancement.start(rules, sheet, skill)
+        try:
+            advancement.start(rules, sheet, skill)
+        except Refused as rule:
+            if not override:
+                raise
+            advancement.grant(rules, sheet, skill, book.character.starting_rank)
+            overridden.append(str(rule))
     for origin in origins:
         for skill, rank in origin.grants.items():
             held = rules.skill_name(sheet, skill, granted=True)
@@ -80,7 +91,7 @@ def create(
         advancement.buy(rules, sheet, skill)
     if roll:
         _roll_skills(rules, sheet, suggested, faces)
-    return sheet, rolled
+    return sheet, rolled, overridden
 
 
 def _origins(

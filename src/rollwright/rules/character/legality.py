@@ -1,4 +1,8 @@
-"""Which rules a sheet breaks, what its player still has to choose, and whether a change may stand."""
+"""Which rules a sheet breaks, what its player still has to choose, and whether a change
+may stand.
+"""
+
+from collections.abc import Sized
 
 from msgspec import Struct
 
@@ -69,7 +73,7 @@ def breaches(rules: SheetRules, sheet: Sheet) -> dict[str, Breach]:
 
 def forgettable(rules: SheetRules, sheet: Sheet) -> dict[str, tuple[str, str]]:
     """What can be given up to make room: by the name to ask for it, its list and its entry."""
-    options = {}
+    options: dict[str, tuple[str, str]] = {}
     for place in dict.fromkeys(each for b in rules.book.budgets.values() for each in b.forget):
         ranked = [name for name, skill in sheet.skills.items() if skill.rank]
         for entry in ranked if place == "skills" else sheet.lists.get(place, []):
@@ -131,8 +135,11 @@ def promote(rules: SheetRules, sheet: Sheet, first: str = "") -> None:
 
 
 def review(rules: SheetRules, before: Sheet | None, after: Sheet, *, override: bool) -> list[str]:
-    """Settle a changed sheet. Refuses a change that breaks a rule, or gives the rules overridden."""
-    sizes = (after.skills, after.counters, after.lists, *after.lists.values())
+    """Settle a changed sheet.
+
+    Refuses a change that breaks a rule, or gives the rules overridden.
+    """
+    sizes: tuple[Sized, ...] = (after.skills, after.counters, after.lists, *after.lists.values())
     if max(map(len, sizes)) > ENTRIES or len(after.notes) > NOTES:
         raise LimitError(
             f"A sheet's limit is {ENTRIES} of each thing, and {NOTES:,} characters of notes."

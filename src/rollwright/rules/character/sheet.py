@@ -50,8 +50,9 @@ def differences(before: Sheet, after: Sheet) -> list[str]:
 
     def compare(label: str, old: object, new: object) -> None:
         if old != new:
+            fresh = old is None or (old == 0 and label.endswith((" rank", " progress")))
             lines.append(
-                f"{label} {'none' if old is None else old} → {'none' if new is None else new}"
+                f"{label} {'' if fresh else f'{old} → '}{'removed' if new is None else new}"
             )
 
     compare("name", before.name, after.name)

@@ -104,8 +104,8 @@ def _sheet(rules: SheetRules, file: _File) -> Sheet:
                 rules,
                 sheet,
                 written,
-                _Skill(rank=value) if isinstance(value, int) else _Skill(**value),
-            )  # type: ignore[arg-type]
+                _Skill(rank=value) if isinstance(value, int) else value,
+            )
     return sheet
 
 

@@ -110,17 +110,15 @@ class SheetRules:
                         f"The name '{name}' is taken. Choose another.", (section, name)
                     )
                 kinds[name] = "number"
-        return (
-            kinds
-            | {"encounter": "yes/no"}
-            | ({"level": "number"} if self.book.character.level else {})
-        )
+        if self.book.character.level:
+            kinds["level"] = "number"
+        return kinds | {"encounter": "yes/no"}
 
     def _supplies(self, check: Check) -> dict[str, Rule]:
         """The inputs that a sheet gives: those with a `sheet` formula, or a sheet value's name."""
-        kinds = (
-            self._kinds | {"rank": "number"} | ({"score": "number"} if self.book.attributes else {})
-        )
+        kinds: dict[str, Kind] = self._kinds | {"rank": "number"}
+        if self.book.attributes:
+            kinds["score"] = "number"
         scope, rules = self._formulas.scope(kinds), {}
         for name, spec in check.inputs.items():
             if text := spec.sheet or (name if kinds.get(name) == kind_of(spec) else ""):

@@ -17,7 +17,7 @@ T = TypeVar("T")
 Data = dict[str, Any]
 
 _NUMBERS = 10**15
-_KINDS: dict[type, tuple[type, str]] = {
+_KINDS: dict[type, tuple[Any, str]] = {
     types.StrType: (str, "text in quotes"),
     types.IntType: (int, "a whole number"),
     types.BoolType: (bool, "true or false"),
@@ -29,7 +29,7 @@ _KINDS: dict[type, tuple[type, str]] = {
 
 
 @cache
-def _info(kind: type) -> types.Type:
+def _info(kind: Any) -> types.Type:
     return types.type_info(kind)
 
 
@@ -54,7 +54,7 @@ def _tidy(value: Any, wanted: types.Type, key: Key) -> Any:
     if isinstance(wanted, types.ListType) and type(value) in (str, dict):
         value = [value]
     plain, description = _KINDS[type(wanted)]
-    if type(value) is not plain:
+    if plain is not type(value):
         raise _wrong(value, description, key)
     if isinstance(wanted, types.StructType):
         return _struct(value, wanted, key)
@@ -76,7 +76,7 @@ def _tidy(value: Any, wanted: types.Type, key: Key) -> Any:
 def _styled(value: Any, wanted: types.Metadata, key: Key) -> Any:
     style = (wanted.extra or {}).get("as")
     if style == "formula" and type(value) in (int, bool):
-        return str(_tidy(value, _info(type(value)), key)).lower()
+        return str(_tidy(value, _info(int if type(value) is int else bool), key)).lower()
     value = _tidy(value, wanted.type, key)
     if style not in ("slug", "word"):
         return value
@@ -97,7 +97,7 @@ def _struct(value: Data, wanted: types.StructType, key: Key) -> Data:
 
 
 @cache
-def _fields(kind: type) -> dict[str, types.Field]:
+def _fields(kind: Any) -> dict[str, types.Field]:
     return {field.name: field for field in cast(types.StructType, _info(kind)).fields}
 
 
@@ -111,12 +111,12 @@ def _unique(pairs: list[tuple[str, Any]], key: Key) -> Data:
 
 
 def _wrong(value: Any, description: str, key: Key) -> RulebookError:
-    found = {dict: "a table", list: "a list"}.get(type(value)) or repr(value)[:40]
+    found = {"dict": "a table", "list": "a list"}.get(type(value).__name__) or repr(value)[:40]
     return RulebookError(f"This must be {description}, not {found}.", key)
 
 
 def build(data: Data, kind: type[T], key: Key = ()) -> T:
-    fields = _fields(kind)
+    fields = _fields(cast(Any, kind))
     for name, field in fields.items():
         if field.required and name not in data:
             raise RulebookError(f"The key '{name}' is missing.", key)
@@ -129,7 +129,7 @@ def _build(value: Any, wanted: types.Type, key: Key) -> Any:
     if isinstance(wanted, types.Metadata):
         wanted = wanted.type
     if isinstance(wanted, types.UnionType):
-        wanted = wanted.types[0] if isinstance(wanted.types[0], types.StructType) else wanted
+        wanted = next((each for each in wanted.types if isinstance(each, types.StructType)), wanted)
     if isinstance(wanted, types.StructType):
         return build(value, wanted.cls, key)
     if isinstance(wanted, types.DictType):

@@ -9,9 +9,7 @@ def doc(description: str) -> Meta:
     return Meta(description=description)
 
 
-Formula = Annotated[
-    str, Meta(extra={"as": "formula"}, extra_json_schema={"type": ["string", "integer", "boolean"]})
-]
+Formula = Annotated[str, Meta(extra={"as": "formula"}, extra_json_schema={"title": "formula"})]
 Slug = Annotated[str, Meta(extra={"as": "slug"})]
 """A name that people type. It is stored in lower case, with hyphens."""
 Word = Annotated[str, Meta(extra={"as": "word"})]

@@ -26,6 +26,9 @@ def json_schema() -> dict[str, Any]:
         if entries()[name].short:
             definition["type"] = ["object", "string"]
         for field in definition["properties"].values():
+            for each in (field, field.get("additionalProperties", {})):
+                if each.get("title") == "formula":
+                    each["type"] = ["string", "integer", "boolean"]
             if field.get("type") == "array":
                 item = field.pop("items")
                 field["anyOf"] = [{"type": field.pop("type"), "items": item}, item]

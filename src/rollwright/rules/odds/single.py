@@ -1,4 +1,7 @@
-"""The odds of a single roll. Many rows of inputs are judged together, in one run of each formula."""
+"""The odds of a single roll.
+
+Many rows of inputs are judged together, in one run of each formula.
+"""
 
 from collections import defaultdict
 from functools import partial

@@ -1,0 +1,1 @@
+"""The live table and the workbench in a browser: a thin front end over the layers below."""
