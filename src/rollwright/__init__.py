@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rollwright.errors import Refused as Refused
     from rollwright.errors import RollwrightError as RollwrightError
     from rollwright.rules.loading import load as load
+    from rollwright.rules.loading import load_text as load_text
     from rollwright.rules.rulebook import Rulebook as Rulebook
 
 _HOMES = {
@@ -27,6 +28,7 @@ _HOMES = {
     "RollwrightError": "errors",
     "Rulebook": "rules.rulebook",
     "load": "rules.loading",
+    "load_text": "rules.loading",
     "odds": "dice.odds.expression",
     "roll": "dice.roller",
 }

@@ -20,17 +20,30 @@ def for_ada(game, entry):
 @pytest.mark.parametrize(
     "command",
     [
-        c.Count("Bo", "coin", 1), c.RollDice("1d6", "Bo"), c.RollDice("1d6", secrecy="hidden"),
-        c.Set("Ada", {"might": 18}), c.Set("Ada", {"stress": 0}), c.Enter("Ada", "marked", "law"),
-        c.Enter("Ada", "gear", "rope", override=True), c.Grant("Ada", "law"), c.Train("Ada", "law"),
-        c.AddCharacter("Cy", npc=True), c.AddCharacter("Cy", {"Grant": "law"}),
-        c.AddCharacter("Cy", {"might": 30}, override=True), c.RemoveCharacter("Ada"), c.EndSession(),
-        c.SeatPlayer("P-Ada", ["Bo"]), c.Reroll("1"), c.Reveal("1"), c.Say("x", private=True),
-        c.Check(c.Intent("skill", "Ada", {"rank": 3})), c.Check(c.Intent("skill", given={"rank": 3})),
+        c.Count("Bo", "coin", 1),
+        c.RollDice("1d6", "Bo"),
+        c.RollDice("1d6", secrecy="hidden"),
+        c.Set("Ada", {"might": 18}),
+        c.Set("Ada", {"stress": 0}),
+        c.Enter("Ada", "marked", "law"),
+        c.Enter("Ada", "gear", "rope", override=True),
+        c.Grant("Ada", "law"),
+        c.Train("Ada", "law"),
+        c.AddCharacter("Cy", npc=True),
+        c.AddCharacter("Cy", {"Grant": "law"}),
+        c.AddCharacter("Cy", {"might": 30}, override=True),
+        c.RemoveCharacter("Ada"),
+        c.EndSession(),
+        c.SeatPlayer("P-Ada", ["Bo"]),
+        c.Reroll("1"),
+        c.Reveal("1"),
+        c.Say("x", private=True),
+        c.Check(c.Intent("skill", "Ada", {"rank": 3})),
+        c.Check(c.Intent("skill", given={"rank": 3})),
         c.Check(c.Intent("social", "Ada", {"skill": "x"}, override=True)),
     ],
     ids=repr,
-)  # fmt: skip
+)
 def test_a_player_acts_only_for_their_own_character_and_within_the_rules(game, command):
     before = game.export()
     with pytest.raises(Forbidden):

@@ -89,7 +89,10 @@ outcomes = [
   { name = "gain", when = "pool > 0", success = true, tally = { hits = "pool", tries = 1 } },
   { name = "slip", tally = { hits = "-min(hits, 1)", tries = 1 } },
 ]
-endings = [{ name = "top", when = "hits >= 2", success = true }, { name = "fall", when = "tries >= 3" }]
+endings = [
+  { name = "top", when = "hits >= 2", success = true },
+  { name = "fall", when = "tries >= 3" },
+]
 """
 
 

@@ -39,11 +39,23 @@ def evening(home, world):
 
     def look_around():
         for path in (
-            "", "older?before=4", "older?before=g1", "download/log.md", "download/log.csv", "download/backup.json",
-            "download/character.toml?character=Ada", "print/sheet?character=Ada", "panel/history?character=Ada",
-            "panel/history?character=Spy", "panel/sheet?character=npc:spy", "panel/follow-up?roll=g1",
-            "panel/roll?challenge=Vault", "panel/roll?challenge=Doom", "panel/encounter", "panel/session",
-        ):  # fmt: skip
+            "",
+            "older?before=4",
+            "older?before=g1",
+            "download/log.md",
+            "download/log.csv",
+            "download/backup.json",
+            "download/character.toml?character=Ada",
+            "print/sheet?character=Ada",
+            "panel/history?character=Ada",
+            "panel/history?character=Spy",
+            "panel/sheet?character=npc:spy",
+            "panel/follow-up?roll=g1",
+            "panel/roll?challenge=Vault",
+            "panel/roll?challenge=Doom",
+            "panel/encounter",
+            "panel/session",
+        ):
             note(pat.get(path))
         for name in ("Vault", "Doom"):
             note(pat.post("preview/challenge", json={"name": name}))

@@ -1,6 +1,8 @@
 """The command line: a thin front end that holds no rule and decides no permission."""
 
+import atexit
 import codecs
+import gc
 import io
 import sys
 from importlib import import_module
@@ -94,6 +96,9 @@ def _plainly(error: UnicodeError) -> tuple[str, int]:
 
 
 def main() -> None:
+    # Most runs are over in a moment, and would spend a tenth of it looking for garbage.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     codecs.register_error("plainly", _plainly)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
