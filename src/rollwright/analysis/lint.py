@@ -12,9 +12,10 @@ from rollwright.dice.formula import Value
 from rollwright.errors import LimitError, Refused, RollwrightError
 from rollwright.rules.check import Check
 from rollwright.rules.formulas import spell
-from rollwright.rules.odds.chain import require_an_end
+from rollwright.rules.odds.chain import parts
 from rollwright.rules.odds.challenge import explore
-from rollwright.rules.odds.single import Inputs, column, judged
+from rollwright.rules.odds.result import Inputs
+from rollwright.rules.odds.single import column, judged
 from rollwright.rules.opposed import FLAGS
 from rollwright.rules.rulebook import Rulebook
 
@@ -210,8 +211,8 @@ class _Search:
         try:
             chain = explore(self.check, inputs | start, None)
             self.draws += 20 * len(chain)
-            self.endings -= {-1 - target for moves, _ in chain for target in moves}
-            require_an_end(chain)
+            self.endings -= {-1 - target for targets, _, _ in chain for target in targets}
+            parts(chain)
         except LimitError as error:
             self.heavy += 1
             if self.tried == 1:

@@ -8,7 +8,7 @@ from math import prod
 from rollwright.dice.syntax import Number, walk
 from rollwright.rules.check import Check
 from rollwright.rules.inputs import Given, every_value, kind_of
-from rollwright.rules.odds.single import Inputs
+from rollwright.rules.odds.result import Inputs
 
 
 def usual(check: Check) -> Inputs:

@@ -33,4 +33,4 @@ class Question(Struct, omit_defaults=True):
             return weigh_contest(check, self.inputs, other.find(book), other.inputs, None)
         if check.endings:
             return weigh_challenge(check, self.inputs, None)
-        return weigh_rows(check, [self.inputs], None)[0]
+        return next(weigh_rows(check, [self.inputs], {}, None))

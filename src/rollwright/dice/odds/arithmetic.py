@@ -1,5 +1,7 @@
 """Plans for arithmetic on independent values."""
 
+from operator import mul
+
 from flint import fmpq, fmpq_poly
 
 from rollwright.dice import limits
@@ -70,7 +72,7 @@ def _pairwise(
     size = min(pairs, high - low + 1)
     if size > VALUES or bulk(size, bits) > BITS:
         refuse()
-    operation = OPERATIONS[symbol]
+    operation = mul if symbol == "*" else OPERATIONS[symbol]  # Its bounds are checked above.
     return Plan(
         low, high, size, bits, lambda: left.run().table().combined(operation, right.run().table())
     )
@@ -87,6 +89,15 @@ def _compare(symbol: str, difference: Plan[Weights]) -> Plan[Weights]:
         return Dense(0, fmpq_poly(chances))
 
     return Plan(0, 1, 2, difference.bits, run)
+
+
+def repeat(counts: Dense, one: Dense, budget: Budget) -> Plan[Weights]:
+    """The sum of as many values like `one` as `counts` says. That is one polynomial in another."""
+    high, bits = counts.high * one.high, counts.bits + counts.high * one.bits
+    budget.plan(product_price(high + 1, bits) * (2 + counts.high.bit_length()))
+    inner = one.poly.left_shift(one.low)
+    outer = counts.poly.left_shift(counts.low)
+    return Plan(counts.low * one.low, high, high + 1, bits, lambda: Dense(0, outer(inner)))
 
 
 def mix(parts: list[tuple[fmpq, Plan[Dense]]], budget: Budget) -> Plan[Weights]:

@@ -42,7 +42,7 @@ class Search:
 
     def deepen(self, term: Term, count: int) -> list[Deep]:
         """The term's steps with their depths. The default bounds the expected number of cuts."""
-        faces, dice, steps = faces_of(term.sides), float(max(count, 1)), list[Deep]()
+        faces, dice, steps = faces_of(term.sides), float(max(count, 1)), []
         for step in term.steps:
             depth = self.depth or 0
             if step.kind in EXPLOSIONS and self.depth is None:

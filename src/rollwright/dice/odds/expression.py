@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from flint import fmpq
 
@@ -13,9 +13,9 @@ from rollwright.dice.odds.budget import STEP, VALUES, Plan, refuse
 from rollwright.dice.odds.die import Die, Search
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.pool import Shape, plan_pool
-from rollwright.dice.odds.weights import Dense, Table, Weights, point
+from rollwright.dice.odds.weights import NEVER, Dense, Table, Weights, point
 from rollwright.dice.syntax import Chain, Node, Number, Pool, Unary, unwrap, walk
-from rollwright.dice.terms import EXPLOSIONS, Term, check_count, resolve
+from rollwright.dice.terms import EXPLOSIONS, KEEPS, Term, check_count, resolve
 from rollwright.errors import LimitError
 
 
@@ -25,7 +25,7 @@ def odds(expression: str, *, depth: int | None = None) -> Distribution:
     check_depth(depth)
     explosions = count_explosions(tree) if "!" in expression or "e" in expression.lower() else 0
     table = weigh(tree, Search(depth, explosions))
-    return Distribution(tree, table.weights, table.total, partial(truncated, [tree], depth))
+    return Distribution(tree, table.weights, table.total, partial(truncated, (tree,), depth))
 
 
 def check_depth(depth: int | None) -> None:
@@ -41,27 +41,21 @@ def count_explosions(tree: Node) -> int:
 
 
 def weigh(tree: Node, search: Search) -> Table:
+    return plan_whole(tree, search).run().table()
+
+
+def plan_whole(tree: Node, search: Search) -> Plan[Weights]:
+    """Price an expression. Whatever this admits will run to the end."""
     plan = _plan(tree, search)
     if plan.size > VALUES:
         refuse()
-    return plan.run().table()
+    return plan
 
 
 def _plan(node: Node, search: Search) -> Plan[Weights]:
     node, budget = unwrap(node), search.budget
     if isinstance(node, Pool):
-        parts = [
-            (
-                chance,
-                plan_pool(
-                    Die(term.sides, search), count, search.deepen(term, count), term.counting
-                ),
-            )
-            for chance, count, term in forms(node, search)
-        ]
-        return (
-            parts[0][1] if len(parts) == 1 and parts[0][0] == 1 else arithmetic.mix(parts, budget)
-        )
+        return _plan_forms(list(forms(node, search)), search)
     if isinstance(node, Number):
         return point(node.value).plan()
     if isinstance(node, Unary):
@@ -77,6 +71,22 @@ def _plan(node: Node, search: Search) -> Plan[Weights]:
             left = _shallow(arithmetic.add_all(addends, budget), len(node.rest), search)
             addends = [arithmetic.operate(symbol, left, plan, budget)]
     return arithmetic.add_all(addends, budget)
+
+
+def _plan_forms(shapes: list[tuple[fmpq, int, Term]], search: Search) -> Plan[Weights]:
+    def plan(count: int, term: Term) -> "Plan[Dense]":
+        return plan_pool(Die(term.sides, search), count, search.deepen(term, count), term.counting)
+
+    if len(shapes) == 1 and shapes[0][0] == 1:
+        return plan(*shapes[0][1:])
+    terms = {term for _, _, term in shapes}
+    # Keeps tie the dice together, and the default depth of an explosion grows with their number.
+    tied = any(step.kind in KEEPS + EXPLOSIONS for term in terms for step in term.steps)
+    if len(terms) == 1 and not tied and (one := plan(1, *terms).run()).low >= 0:
+        counts = sum((point(count).scaled(chance) for chance, count, _ in shapes), NEVER)
+        return arithmetic.repeat(counts, one, search.budget)
+    parts = [(chance, plan(count, term)) for chance, count, term in shapes]
+    return arithmetic.mix(parts, search.budget)
 
 
 def _shallow(plan: Plan[Weights], links: int, search: Search) -> Plan[Weights]:
@@ -112,7 +122,8 @@ def forms(pool: Pool, search: Search) -> Iterator[tuple[fmpq, int, Term]]:
             yield fmpq(weight * times, counts.total * sizes.total), count, resolve(pool, sides)
 
 
-def truncated(trees: list[Node], depth: int | None) -> Fraction:
+@lru_cache(maxsize=64)
+def truncated(trees: tuple[Node, ...], depth: int | None) -> Fraction:
     """The chance that any die in `trees` is cut short."""
     explosions = sum(map(count_explosions, trees))
     whole = _SURE

@@ -103,7 +103,7 @@ def _keeper(
                 weight += faces.pop()[0]  # Neighbours that score alike are one face.
             faces.append((weight, each.low, spread))
 
-    def plan(count: int, start: int, stop: int) -> Plan[Dense]:
+    def plan(count: int, start: int, stop: int) -> "Plan[Dense]":
         budget.spend(STEP * (20 + len(faces)))
         if start == stop:
             return point(0).scaled(settled.mass**count).plan()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import compress, repeat
 
 from flint import fmpq, fmpq_poly
 
@@ -40,10 +41,10 @@ class Table:
     def combined(self, operation: Callable[[int, int], int], other: "Table") -> "Table":
         """The chances of `operation` on two independent values."""
         weights: dict[int, int] = defaultdict(int)
-        others = list(other.weights.items())
-        for left, weight in self.weights.items():
-            for right, times in others:
-                weights[operation(left, right)] += weight * times
+        lefts, shares = self.weights.keys(), self.weights.values()
+        for right, times in other.weights.items():
+            for value, weight in zip(map(operation, lefts, repeat(right)), shares):
+                weights[value] += weight * times
         return Table(weights, self.total * other.total)
 
 
@@ -110,8 +111,8 @@ class Dense:
         return self
 
     def table(self) -> Table:
-        row = enumerate(map(int, self.poly.numer().coeffs()), self.low)
-        return Table({value: weight for value, weight in row if weight}, int(self.poly.denom()))
+        row = [*map(int, self.poly.numer().coeffs())]
+        return Table(dict(compress(enumerate(row, self.low), row)), int(self.poly.denom()))
 
     def plan(self) -> "Plan[Dense]":
         return Plan(self.low, self.high, len(self), self.bits, self.dense)

@@ -86,7 +86,7 @@ def _styled(value: Any, wanted: types.Metadata, key: Key) -> Any:
 
 
 def _struct(value: Data, wanted: types.StructType, key: Key) -> Data:
-    fields = _fields(wanted.cls)
+    fields = _fields(wanted)
     pairs = []
     for written, item in value.items():
         name = written if written in fields else names.identifier(written)
@@ -96,9 +96,8 @@ def _struct(value: Data, wanted: types.StructType, key: Key) -> Data:
     return _unique(pairs, key)
 
 
-@cache
-def _fields(kind: Any) -> dict[str, types.Field]:
-    return {field.name: field for field in cast(types.StructType, _info(kind)).fields}
+def _fields(struct: types.StructType) -> dict[str, types.Field]:
+    return {field.name: field for field in struct.fields}
 
 
 def _unique(pairs: list[tuple[str, Any]], key: Key) -> Data:
@@ -116,11 +115,15 @@ def _wrong(value: Any, description: str, key: Key) -> RulebookError:
 
 
 def build(data: Data, kind: type[T], key: Key = ()) -> T:
-    fields = _fields(cast(Any, kind))
+    return cast(T, _build_struct(data, cast(types.StructType, _info(kind)), key))
+
+
+def _build_struct(data: Data, wanted: types.StructType, key: Key) -> Any:
+    fields = _fields(wanted)
     for name, field in fields.items():
         if field.required and name not in data:
             raise RulebookError(f"The key '{name}' is missing.", key)
-    return kind(**{name: _build(v, fields[name].type, (*key, name)) for name, v in data.items()})
+    return wanted.cls(**{n: _build(v, fields[n].type, (*key, n)) for n, v in data.items()})
 
 
 def _build(value: Any, wanted: types.Type, key: Key) -> Any:
@@ -131,7 +134,7 @@ def _build(value: Any, wanted: types.Type, key: Key) -> Any:
     if isinstance(wanted, types.UnionType):
         wanted = next((each for each in wanted.types if isinstance(each, types.StructType)), wanted)
     if isinstance(wanted, types.StructType):
-        return build(value, wanted.cls, key)
+        return _build_struct(value, wanted, key)
     if isinstance(wanted, types.DictType):
         return {name: _build(v, wanted.value_type, (*key, name)) for name, v in value.items()}
     if isinstance(wanted, types.ListType):

@@ -1,71 +1,81 @@
-"""An absorbing Markov chain, solved over the rationals."""
+"""An absorbing Markov chain, solved exactly.
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+The chain is split into parts whose states can all reach each other. Chance flows through the parts
+in order, as whole numbers over one common scale, so only a part with a loop needs a linear solve.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from math import gcd
 
 from rollwright.errors import Refused
+from rollwright.rules.odds.loops import STEPS, Moves, check_price, cross
 
-Moves = tuple[dict[int, int], int]
-"""From one state: the weight of each next state, and what they are out of. Endings are negative."""
+_UNSEEN = -1
 
 
-def absorb(chain: list[Moves], endings: int) -> tuple[list[fmpq], fmpq]:
-    """The chance of each ending from state 0, and the expected number of steps.
+def absorb(chain: list[Moves], endings: int) -> tuple[list[int], int, int]:
+    """From state 0: the weight of each ending, the expected steps, and what both are out of."""
+    ordered = parts(chain)
+    check_price(chain, ordered)
+    waiting: dict[int, int] = defaultdict(int, {0: 1})
+    scale = 1
+    for part in ordered:
+        targets: Sequence[int]
+        weights: Sequence[int]
+        if len(part) > 1:
+            arriving = {state: waiting.pop(state) for state in part if state in waiting}
+            targets, weights, leaving = cross(chain, part, arriving)
+            amount, steps = 1, 0
+        else:
+            amount = waiting.pop(state := part[0])
+            targets, weights, steps = chain[state]
+            leaving = steps
+            if state in targets:
+                targets, weights = zip(*[m for m in zip(targets, weights) if m[0] != state])
+                leaving = sum(weights)
+        share, short = divmod(amount, leaving)
+        if short:
+            factor = leaving // gcd(short, leaving)
+            for target in waiting:
+                waiting[target] *= factor
+            scale, share = scale * factor, amount * factor // leaving
+        waiting[STEPS] += share * steps
+        for target, weight in zip(targets, weights):
+            waiting[target] += share * weight
+    return [waiting[-1 - ending] for ending in range(endings)], waiting[STEPS], scale
 
-    Both follow from how often each state is visited. A state whose every way in is known is
-    worked out directly. What remains, where scores can come round again, is one linear system.
+
+def parts(chain: list[Moves]) -> list[list[int]]:
+    """The strongly connected parts, each before those it leads to. Raises if one has no way out.
+
+    This is Tarjan's algorithm, with a state's place on the stack as its number.
     """
-    sources = require_an_end(chain)
-    arriving = [fmpq(1)] + [fmpq()] * (len(chain) + endings - 1)
-    unknown = [len(each) for each in sources]
-    ready, left, length = [] if unknown[0] else [0], set(range(len(chain))), fmpq()
-    while ready:
-        left.remove(state := ready.pop())
-        moves, total = chain[state]
-        share = arriving[state] / (total - moves.get(state, 0))
-        length += share * total
-        for target, weight in moves.items():
-            arriving[target] += share * weight
-            if target >= 0 and target != state:
-                unknown[target] -= 1
-                if not unknown[target]:
-                    ready.append(target)
-    chances = [arriving[-1 - ending] for ending in range(endings)]
-    if left:
-        *more, steps = _solve(chain, sorted(left), arriving, endings)
-        chances, length = [a + b for a, b in zip(chances, more, strict=True)], length + steps
-    return chances, length
-
-
-def require_an_end(chain: list[Moves]) -> list[list[int]]:
-    """Raises unless every state can reach an ending. Gives the ways in to each state."""
-    sources: list[list[int]] = [[] for _ in chain]
-    for state, (moves, _) in enumerate(chain):
-        for target in moves:
-            if target >= 0 and target != state:
-                sources[target].append(state)
-    stack = [state for state, (moves, _) in enumerate(chain) if min(moves) < 0]
-    can_end = set(stack)
-    while stack:
-        found = [state for state in sources[stack.pop()] if state not in can_end]
-        can_end.update(found)
-        stack += found
-    if len(can_end) < len(chain):
-        raise Refused("This challenge can reach a score from which it could never end.")
-    return sources
-
-
-def _solve(chain: list[Moves], states: list[int], arriving: list[fmpq], endings: int) -> list[fmpq]:
-    """What `states` send to each ending, and then the steps taken among them."""
-    place = {state: index for index, state in enumerate(states)}
-    system, leaving = fmpz_mat(len(states), len(states)), fmpz_mat(endings + 1, len(states))
-    for state, index in place.items():
-        moves, total = chain[state]
-        system[index, index] = total - moves.get(state, 0)
-        leaving[endings, index] = total
-        for target, weight in moves.items():
-            if target < 0:
-                leaving[-1 - target, index] = weight
-            elif target != state:
-                system[place[target], index] = -weight
-    shares = fmpq_mat(system).solve(fmpq_mat([[arriving[state]] for state in states]))
-    return list((fmpq_mat(leaving) * shares).entries())
+    done = len(chain)
+    low = [0] + [_UNSEEN] * (done - 1)
+    stack, path, found = [0], [(0, 0, iter(chain[0][0]))], []
+    while path:
+        state, place, onward = path[-1]
+        for target in onward:
+            if target >= 0 and low[target] == _UNSEEN:
+                low[target] = len(stack)
+                path.append((target, len(stack), iter(chain[target][0])))
+                stack.append(target)
+                break
+        else:
+            path.pop()
+            reach = place
+            for target in chain[state][0]:
+                if target >= 0 and low[target] < reach:
+                    reach = low[target]
+            low[state] = reach
+            if reach == place:
+                found.append(part := stack[place:])
+                del stack[place:]
+                for each in part:
+                    low[each] = done
+    for part in found:
+        inside = part if len(part) == 1 else set(part)
+        if chain[part[0]][0][0] in inside and all(t in inside for s in part for t in chain[s][0]):
+            raise Refused("This challenge can reach a score from which it could never end.")
+    return found[::-1]

@@ -1,28 +1,29 @@
 """The odds of a challenge: find every score that it can reach, then solve the chain."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from functools import partial
-from math import lcm
+from math import gcd
 
 from rollwright.dice.formula import Value
 from rollwright.dice.odds.expression import truncated
 from rollwright.errors import LimitError, Refused
 from rollwright.rules.check import Check
 from rollwright.rules.drawing import deciding, dice_for
-from rollwright.rules.odds.chain import Moves, absorb
+from rollwright.rules.odds.chain import absorb
 from rollwright.rules.odds.draws import formula_size
-from rollwright.rules.odds.result import Odds
-from rollwright.rules.odds.single import Inputs, column, judged, refused
+from rollwright.rules.odds.loops import Moves
+from rollwright.rules.odds.result import Inputs, Odds, refused, weighed
+from rollwright.rules.odds.single import column, judged
 from rollwright.rules.play import require_open
 
 SCORES = 2_500
 _STEPS = 8_000_000
 
 Score = tuple[int, ...]
-Step = tuple[dict[Score, int], int]
-"""The weight of each score that one roll can lead to, and what they are out of."""
+Step = tuple[Sequence[Score], Sequence[int], int]
+"""The scores that one roll can lead to, their weights, and the sum of those."""
 
 
 def weigh_challenge(check: Check, inputs: Inputs, depth: int | None) -> Odds:
@@ -32,26 +33,24 @@ def weigh_challenge(check: Check, inputs: Inputs, depth: int | None) -> Odds:
         require_open(check, values)
     except Refused as reason:
         return refused(inputs, str(reason))
-    chances, length = absorb(explore(check, inputs, depth), len(check.endings))
-    total = lcm(*(int(chance.q) for chance in chances))
-    cut = partial(truncated, [tree for _, tree, _ in dice_for(check, values)], depth)
-    odds = Odds(inputs, check.endings, [int((c * total).p) for c in chances], total, cut)
-    odds.length = Fraction(int(length.p), int(length.q))
+    weights, steps, total = absorb(explore(check, inputs, depth), len(check.endings))
+    cut = partial(truncated, tuple(tree for _, tree, _ in dice_for(check, values)), depth)
+    odds = weighed(inputs, check.endings, weights, total, cut)
+    odds.length = Fraction(steps, total)
     return odds
 
 
 def explore(check: Check, inputs: Inputs, depth: int | None) -> list[Moves]:
     """The moves from each open score, numbered as found. Ending n is numbered -1 - n."""
-    tallies = check.spec.tallies
     step = _stepper(check, inputs, depth)
-    frontier = [tuple(int(inputs[name]) for name in tallies)]
-    numbers, chain, opened = {frontier[0]: 0}, [], 1
+    frontier = [tuple(int(inputs[name]) for name in check.spec.tallies)]
+    numbers, steps, opened = {frontier[0]: 0}, list[Step](), 1
     while frontier:
-        steps = step(frontier)
-        new = list({score: None for moves, _ in steps for score in moves if score not in numbers})
+        steps += (latest := step(frontier))
+        new = list({score: None for after, _, _ in latest for score in after if score not in numbers})
         frontier = []
         endings = column(check.ending(_at(check, inputs, new)), len(new)) if new else []
-        for score, ending in zip(new, endings, strict=True):
+        for score, ending in zip(new, endings):
             numbers[score] = opened if ending < 0 else -1 - ending
             if ending < 0:
                 frontier.append(score)
@@ -61,12 +60,8 @@ def explore(check: Check, inputs: Inputs, depth: int | None) -> list[Moves]:
                 f"This challenge can stand at more than the limit of {SCORES:,} open scores."
                 " Lower what it takes to end, and give each tally a floor and a ceiling."
             )
-        for moves, total in steps:
-            row: dict[int, int] = {}
-            for score, weight in moves.items():
-                row[numbers[score]] = row.get(numbers[score], 0) + weight
-            chain.append((row, total))
-    return chain
+    number = numbers.__getitem__
+    return [([*map(number, after)], weights, total) for after, weights, total in steps]
 
 
 def _at(check: Check, inputs: Inputs, scores: list[Score]) -> dict[str, Value]:
@@ -87,15 +82,19 @@ def _stepper(
     weights: dict[int, int] = defaultdict(int)
     for index, weight in zip(column(columns[".outcome"], len(draws.weights)), draws.weights):
         weights[index] += weight
+    shares, total = _reduced(weights.values())
 
     def step(scores: list[Score]) -> list[Step]:
-        values, steps = _at(check, inputs, scores), [({}, draws.total) for _ in scores]  # type: ignore[var-annotated]
-        for index, weight in weights.items():
-            for (moves, _), score in zip(steps, _after(check, index, values, len(scores))):
-                moves[score] = moves.get(score, 0) + weight
-        return steps
+        values = _at(check, inputs, scores)
+        afters = [_after(check, index, values, len(scores)) for index in weights]
+        return [(after, shares, total) for after in zip(*afters)]
 
     return step
+
+
+def _reduced(weights: Collection[int]) -> tuple[list[int], int]:
+    common = gcd(*weights)
+    return [weight // common for weight in weights], sum(weights) // common
 
 
 def _after(check: Check, outcome: int, values: dict[str, Value], length: int) -> list[Score]:
@@ -128,5 +127,5 @@ def _step_each(
             own = {k: [v[n] for n in rows] if type(v) is list else v for k, v in columns.items()}
             for n, after in zip(rows, _after(check, index, own, len(rows)), strict=True):
                 moves[after] += draws.weights[n]
-        steps.append((moves, draws.total))
+        steps.append((list(moves), *_reduced(moves.values())))
     return steps

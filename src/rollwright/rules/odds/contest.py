@@ -2,14 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from fractions import Fraction
 from functools import partial
 from itertools import accumulate
 
 from rollwright.dice.odds.expression import truncated
 from rollwright.rules.check import Check
 from rollwright.rules.drawing import dice_for
-from rollwright.rules.odds.result import Odds
-from rollwright.rules.odds.single import Inputs, column, judged, refused
+from rollwright.rules.odds.result import Inputs, Odds, refused
+from rollwright.rules.odds.single import column, judged
 from rollwright.rules.opposed import FLAGS, MIRROR, measure, standing
 
 
@@ -28,20 +29,20 @@ def weigh_contest(
     up_to = [0, *accumulate(weight for _, weight in ranked)]
     columns, draws = judged(check, mine, depth)
     own = column(rule.run(columns), len(draws.weights))
-    trees = [tree for _, tree, _ in dice_for(check, mine) + dice_for(other, yours)]
-    odds = Odds(shown, [], [], draws.total * against.total, partial(truncated, trees, depth))
-    odds.standing_weights = dict.fromkeys(MIRROR, 0)
-    odds.pick_weights = defaultdict(int)
+    standings, picks = dict.fromkeys(MIRROR, 0), defaultdict[int, int](int)
     below = [up_to[bisect_left(scores, score)] for score in own]
     above = [against.total - up_to[bisect_right(scores, score)] for score in own]
     level = [against.total - low - high for low, high in zip(below, above, strict=True)]
     for lead, opponents in ((1, below), (0, level), (-1, above)):
         stands = standing(check, lead)
         weights = [a * b for a, b in zip(draws.weights, opponents, strict=True)]
-        odds.standing_weights[stands] += sum(weights)
+        standings[stands] += sum(weights)
         if check.picks:
             check.judge(flagged := columns | FLAGS[stands])
             counts = column(check.picks.count(flagged), len(weights))
             for count, weight in zip(counts, weights, strict=True):
-                odds.pick_weights[count] += weight
-    return odds
+                picks[count] += weight
+    trees = tuple(tree for _, tree, _ in dice_for(check, mine) + dice_for(other, yours))
+    total, cut = draws.total * against.total, partial(truncated, trees, depth)
+    wins = Fraction(standings["win"], total)
+    return Odds(shown, wins, total, cut, pick_weights=picks, standing_weights=standings)

@@ -1,12 +1,14 @@
 """Every way that a check's dice can fall, as columns for its formulas to run down."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache, partial
 from math import prod
 
 from msgspec import Struct
 
 from rollwright.dice.odds.die import Search
-from rollwright.dice.odds.expression import count_explosions, weigh
+from rollwright.dice.odds.expression import count_explosions, truncated, weigh
 from rollwright.dice.odds.joint import Joint, weigh_readings
 from rollwright.dice.readings import OWN_VALUE
 from rollwright.dice.syntax import Pool, unwrap, walk
@@ -25,6 +27,7 @@ class Draws(Struct, frozen=True):
     columns: dict[str, list[int]]
     weights: list[int]
     total: int
+    truncated: Callable[[], Fraction]
 
 
 class _TooLargeToKeep(Exception):
@@ -74,7 +77,8 @@ def _remembered(dice: Dice, depth: int | None) -> Draws:
         for index, (name, _) in enumerate(named):
             columns[name] = stretch([values[index] for values in each], inner) * len(weights)
         weights = [before * weight for before in weights for weight in each.values()]
-    draws = Draws(columns, weights, total)
+    cut = partial(truncated, tuple(tree for _, tree, _ in dice), depth)
+    draws = Draws(columns, weights, total, cut)
     if count * (1 + total.bit_length() // 500) > _REMEMBERED:
         raise _TooLargeToKeep(draws)  # The cache keeps only what returns, so it stays small.
     return draws

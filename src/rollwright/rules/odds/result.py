@@ -3,43 +3,31 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from msgspec import Struct
+
 from rollwright.rules.check import Row
 from rollwright.rules.inputs import Given
 
+Inputs = dict[str, Given]
 
-class Odds:
+
+class Odds(Struct, gc=False):
     """Whole-number weights out of `total`, turned into fractions when they are asked for."""
 
-    __slots__ = (
-        "_truncated", "inputs", "length", "pick_weights", "refused", "rows", "standing_weights",
-        "tag_weights", "total", "weights",
-    )  # fmt: skip
-
-    def __init__(
-        self,
-        inputs: dict[str, Given],
-        rows: list[Row],
-        weights: list[int],
-        total: int,
-        truncated: Callable[[], Fraction] = Fraction,
-    ) -> None:
-        self.inputs, self.rows, self.weights, self.total = inputs, rows, weights, total
-        self._truncated = truncated
-        self.pick_weights: dict[int, int] = {}
-        self.tag_weights: dict[str, int] = {}
-        self.standing_weights: dict[str, int] = {}
-        self.length: Fraction | None = None
-        """The expected number of rolls in a challenge."""
-        self.refused = ""
-        """In a sweep, why the rules forbid this row."""
-
-    @property
-    def success(self) -> Fraction:
-        """The chance of any successful outcome. In an opposed roll, the chance of winning."""
-        if self.standing_weights:
-            return Fraction(self.standing_weights["win"], self.total)
-        wins = [weight for row, weight in zip(self.rows, self.weights) if row.success]
-        return Fraction(sum(wins), self.total)
+    inputs: Inputs
+    success: Fraction
+    """The chance of any successful outcome. In an opposed roll, the chance of winning."""
+    total: int
+    cut: Callable[[], Fraction] = Fraction
+    rows: list[Row] = []
+    weights: list[int] = []
+    pick_weights: dict[int, int] = {}
+    tag_weights: dict[str, int] = {}
+    standing_weights: dict[str, int] = {}
+    length: Fraction | None = None
+    """The expected number of rolls in a challenge."""
+    refused: str = ""
+    """In a sweep, why the rules forbid this row."""
 
     @property
     def outcomes(self) -> dict[str, Fraction]:
@@ -71,7 +59,18 @@ class Odds:
     @property
     def truncated(self) -> Fraction:
         """The chance that an exploding die was cut short, in one roll."""
-        return self._truncated()
+        return self.cut()
 
     def __repr__(self) -> str:
         return f"<Odds {self.refused or self.success}>"
+
+
+def weighed(
+    inputs: Inputs, rows: list[Row], weights: list[int], total: int, cut: Callable[[], Fraction]
+) -> Odds:
+    wins = sum([weight for row, weight in zip(rows, weights) if row.success])
+    return Odds(inputs, Fraction(wins, total), total, cut, rows, weights)
+
+
+def refused(inputs: Inputs, reason: str) -> Odds:
+    return Odds(inputs, Fraction(), 1, refused=reason)

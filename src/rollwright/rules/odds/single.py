@@ -4,19 +4,18 @@ Many rows of inputs are judged together, in one run of each formula.
 """
 
 from collections import defaultdict
-from functools import partial
-from itertools import compress
+from collections.abc import Iterator
+from itertools import compress, islice
+
+from msgspec.structs import replace
 
 from rollwright.dice.formula import Value
-from rollwright.dice.odds.expression import truncated
 from rollwright.rules.check import Check
 from rollwright.rules.drawing import deciding, dice_for
 from rollwright.rules.formulas import Values
-from rollwright.rules.inputs import Given
 from rollwright.rules.odds.draws import Draws, every_draw, stretch
-from rollwright.rules.odds.result import Odds
-
-Inputs = dict[str, Given]
+from rollwright.rules.odds.likeness import telling_columns
+from rollwright.rules.odds.result import Inputs, Odds, refused, weighed
 
 _BATCH = 20_000
 
@@ -33,37 +32,40 @@ def judged(check: Check, values: Values, depth: int | None) -> tuple[dict[str, V
     return columns, draws
 
 
-def weigh_rows(check: Check, rows: list[Inputs], depth: int | None) -> list[Odds]:
-    """The odds for each row of bound inputs. A row that the rules forbid says why."""
-    varied = {name: [row[name] for row in rows] for name in check.inputs}
-    values = check.prepare({n: c if len(set(c)) > 1 else c[0] for n, c in varied.items()})
-    results: dict[int, Odds] = {}
-    for that, _ in check.requires:
-        for index, allowed in enumerate(column(that.run(values), len(rows))):
-            if not allowed and index not in results:
-                results[index] = refused(rows[index], check.refusal(check.prepare(rows[index])))
+def weigh_rows(
+    check: Check, rows: list[Inputs], varied: dict[str, list[Value]], depth: int | None
+) -> Iterator[Odds]:
+    """The odds for each row of bound inputs. `varied` has a column for those that differ."""
+    values, count = check.prepare(rows[0] | varied), len(rows)
+    allowed = [column(that.run(values), count) for that, _ in check.requires]
+    forbidden = {n for each in allowed if not all(each) for n in range(count) if not each[n]}
+    rolling = [values[name] for name in deciding(check) if type(values[name]) is list]
+    telling = telling_columns(check, values) if varied else []
+    keys = list(zip(*rolling, *telling)) or [()] * count
+    # One row stands for all that are alike. Those that roll the same dice are judged together.
+    standing = dict(zip(keys, range(count)))
+    if forbidden:
+        standing = {key: index for index, key in enumerate(keys) if index not in forbidden}
     groups = defaultdict(list)
-    keys = [values[name] for name in deciding(check) if type(values[name]) is list]
-    for index, key in enumerate(zip(*keys, strict=True) if keys else [()] * len(rows)):
-        if index not in results:
-            groups[key].append(index)
-    for indexes in groups.values():
-        first = {n: v[indexes[0]] if type(v) is list else v for n, v in values.items()}
-        dice = dice_for(check, first)
-        draws, cut = every_draw(check, dice, depth), partial(truncated, [d[1] for d in dice], depth)
-        size = max(1, _BATCH // len(draws.weights))
-        for start in range(0, len(indexes), size):
-            batch = indexes[start : start + size]
-            found = [Odds(rows[i], check.outcomes, [], draws.total, cut) for i in batch]
-            _tally(check, _spread(values, batch, draws), draws.weights, found)
-            results.update(zip(batch, found, strict=True))
-    return [results[index] for index in range(len(rows))]
+    for key, index in standing.items():
+        groups[key[: len(rolling)]].append(index)
+    work = {dice: _weigh(check, values, indexes, depth) for dice, indexes in groups.items()}
+    found: dict[tuple[Value, ...], Odds] = {}
+    for index, (key, row) in enumerate(zip(keys, rows)):
+        if index in forbidden:
+            yield refused(row, check.refusal(check.prepare(row)))
+            continue
+        if key not in found:
+            found[key] = next(work[key[: len(rolling)]])
+        yield replace(found[key], inputs=row)
 
 
-def refused(inputs: Inputs, reason: str) -> Odds:
-    odds = Odds(inputs, [], [], 1)
-    odds.refused = reason
-    return odds
+def _weigh(check: Check, values: Values, indexes: list[int], depth: int | None) -> Iterator[Odds]:
+    """The odds of some rows that all roll the same dice, worked out a batch at a time."""
+    first = {n: v[indexes[0]] if type(v) is list else v for n, v in values.items()}
+    draws, left = every_draw(check, dice_for(check, first), depth), iter(indexes)
+    while batch := list(islice(left, max(1, _BATCH // len(draws.weights)))):
+        yield from _tally(check, _spread(values, batch, draws), draws, len(batch))
 
 
 def _spread(values: Values, batch: list[int], draws: Draws) -> dict[str, Value]:
@@ -77,18 +79,20 @@ def _spread(values: Values, batch: list[int], draws: Draws) -> dict[str, Value]:
     return spread
 
 
-def _tally(check: Check, values: dict[str, Value], weights: list[int], found: list[Odds]) -> None:
-    each, length = len(weights), len(weights) * len(found)
-    outcomes = column(check.judge(values), length)
-    picks = column(check.picks.count(values), length) if check.picks else None
-    tags = [(tag.name, column(tag.when.run(values), length)) for tag in check.tags]
-    for odds, start in zip(found, range(0, length, each), strict=True):
-        totals = odds.weights = [0] * len(check.outcomes)
-        for outcome, weight in zip(outcomes[start : start + each], weights):
+def _tally(check: Check, values: dict[str, Value], draws: Draws, rows: int) -> Iterator[Odds]:
+    weights, each = draws.weights, len(draws.weights)
+    outcomes = column(check.judge(values), each * rows)
+    picks = column(check.picks.count(values), each * rows) if check.picks else []
+    tags = [(tag.name, column(tag.when.run(values), each * rows)) for tag in check.tags]
+    for start in range(0, each * rows, each):
+        own = slice(start, start + each)
+        totals, counts = [0] * len(check.outcomes), dict[int, int]()
+        for outcome, weight in zip(outcomes[own], weights):
             totals[outcome] += weight
-        if picks:
-            counts = odds.pick_weights = defaultdict(int)
-            for count, weight in zip(picks[start : start + each], weights):
-                counts[count] += weight
+        for count, weight in zip(picks[own], weights):
+            counts[count] = counts.get(count, 0) + weight
+        odds = weighed({}, check.outcomes, totals, draws.total, draws.truncated)
+        odds.pick_weights = counts
         for name, holds in tags:
-            odds.tag_weights[name] = sum(compress(weights, holds[start : start + each]))
+            odds.tag_weights[name] = sum(compress(weights, holds[own]))
+        yield odds

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice, product
+from itertools import islice
 from math import prod
 
 from rollwright.dice.odds.expression import check_depth
@@ -11,12 +11,12 @@ from rollwright.rules.check import Check
 from rollwright.rules.inputs import Given, as_number, read_input
 from rollwright.rules.odds.challenge import weigh_challenge
 from rollwright.rules.odds.contest import weigh_contest
-from rollwright.rules.odds.result import Odds
-from rollwright.rules.odds.single import Inputs, weigh_rows
+from rollwright.rules.odds.result import Inputs, Odds
+from rollwright.rules.odds.single import weigh_rows
 from rollwright.rules.opposed import shared_difficulty, stand_in_difficulty
 
 ROWS = 100_000
-_CHUNK = 500
+_CHUNK = 10_000
 
 Side = tuple[Check, Mapping[str, object]]
 
@@ -71,14 +71,25 @@ class Sweep:
             yield from (weigh_challenge(check, row, depth) for row in rows)
         else:
             while chunk := list(islice(rows, _CHUNK)):
-                yield from weigh_rows(check, chunk, depth)
+                varied = {name: [row[name] for row in chunk] for name in self.axes}
+                yield from weigh_rows(check, chunk, varied, depth)
 
 
 def _rows(
     first: Inputs, axes: dict[str, Sequence[Given]], paired: bool = False
 ) -> Iterator[Inputs]:
-    rows = zip(*axes.values()) if paired and axes else product(*axes.values())
-    return (first | dict(zip(axes, row)) for row in rows)
+    if paired:
+        return (first | dict(zip(axes, row)) for row in zip(*axes.values())) if axes else iter([first])
+    rows = iter([first.copy()])
+    for name, values in axes.items():
+        rows = _crossed(rows, name, values)
+    return rows
+
+
+def _crossed(rows: Iterator[Inputs], name: str, values: Sequence[Given]) -> Iterator[Inputs]:
+    for row in rows:
+        for row[name] in values:
+            yield row.copy()
 
 
 def _axes(
