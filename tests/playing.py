@@ -26,3 +26,7 @@ def skills(campaign, name):
 def seen(campaign, seat, read):
     with campaign.view(seat) as view:
         return read(view)
+
+
+def events(campaign):
+    return len(seen(campaign, None, lambda view: view.log()))

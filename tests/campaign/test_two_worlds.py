@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 from msgspec.structs import replace
+from playing import events
 from random_play import random_command
 
 from rollwright import Campaign, RollwrightError
@@ -90,4 +91,4 @@ def test_a_player_cannot_tell_them_apart(tmp_path, rules, seed):
                 command, seat, turn, -turn - 999
             )
             assert one.seen() == other.seen()
-        assert other.game.version() > one.game.version() + 50
+        assert events(other.game) > events(one.game) + 50

@@ -2,6 +2,7 @@
 
 import pytest
 from browsing import action, assert_usable, dialog, fill, log, press, submit
+from playing import events
 from playwright.sync_api import expect
 from serving import Server
 from terminal import data
@@ -67,7 +68,7 @@ def test_a_lost_answer_can_be_retried_without_rolling_twice(pat):
         press(pat, "Roll dice")
     pat.game.do(c.Say("After."))
     expect(log(pat)).to_contain_text("After.")
-    assert pat.game.version() == 4
+    assert events(pat.game) == 4
 
 
 def test_a_phone_catches_up_after_a_restart_with_nothing_missed_or_doubled(data_folder, screens):

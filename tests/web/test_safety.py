@@ -3,6 +3,7 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
+from playing import events
 from serving import Server, updates
 from starlette.routing import Mount
 
@@ -62,7 +63,7 @@ def test_other_sites_cannot_drive_the_table(server, game, headers):
     with server.client(game) as gm:
         assert gm.post("do/Say", json={"text": "x"}, headers=headers).status_code == 403
         answer = gm.post("do/Say", json={"text": "x"}, headers={"origin": server.origin})
-    assert (answer.status_code, game.version()) == (200, 4)
+    assert (answer.status_code, events(game)) == (200, 4)
     assert "default-src 'none'" in answer.headers["content-security-policy"]
 
 

@@ -141,9 +141,8 @@ class Campaign:
             return conflicts(Reader(self._store, self.book, GM), book)
 
     def version(self) -> int:
-        """A number that grows with every command, from any process. It is not for players."""
-        with self._store.transaction():
-            return self._store.last_seq()
+        """A number that changes whenever another `Campaign`, in any process, changes the file."""
+        return self._store.version()
 
     def token(self, seat: str, *, renew: bool = False) -> str:
         """The secret in a seat's link. Renewing it shuts the old link out."""

@@ -133,7 +133,7 @@ class Challenge(Struct, omit_defaults=True):
 class Request(Struct, omit_defaults=True):
     """A roll that the GM has asked for, or that a player has proposed and the GM must rule on."""
 
-    id: str
+    id: Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,14}\Z")]
     check: str
     characters: list[str]
     given: dict[str, Given] = {}

@@ -91,9 +91,9 @@ class Reader:
         """An event, and whether it has been undone."""
         event_id = event_id.strip().lower().removeprefix("#")
         seq = self.store.seq_of(event_id) if self.seat.gm or is_public(event_id) else None
-        if seq is None:
+        if not (found := self.store.events("seq = ?", seq)):
             raise RollwrightError(f"There is nothing numbered '{event_id[:20]}' in the log.")
-        return self.store.events("seq = ?", seq)[0]
+        return found[0]
 
     def find_roll(self, event_id: str) -> tuple[Event, RollState]:
         """The event that made a roll, by its own id or that of the event that revealed it."""

@@ -53,6 +53,7 @@ _PROBLEMS = {
 }
 _DECODERS = {kind: msgspec.json.Decoder(shape) for kind, shape in KINDS.items()}
 _EVENT = msgspec.json.Decoder(Event)
+_IMAGES = msgspec.json.Decoder(list[Image])
 
 
 class Row(msgspec.Struct, omit_defaults=True):
@@ -70,7 +71,14 @@ def encode(value: object) -> str:
 
 
 def decode(key: str, text: str) -> Any:
-    return _DECODERS[key.partition(":")[0]].decode(text)
+    return _decoded(_DECODERS.get(str(key).partition(":")[0]), text)
+
+
+def _decoded(decoder: "msgspec.json.Decoder[Any] | None", text: object) -> Any:
+    """A damaged file can hold anything in any column, whatever the schema says."""
+    if decoder is None or not isinstance(text, str):
+        raise msgspec.DecodeError("a record is unreadable")
+    return decoder.decode(text)
 
 
 class Store:
@@ -111,7 +119,7 @@ class Store:
             code = [*getattr(error, "sqlite_errorname", "").split("_"), "", ""][1]
             problem = _PROBLEMS.get(code, f"cannot be read or written: {error}")
             raise StorageError(f"{self.path} {problem}. Nothing was changed.") from None
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise StorageError(
                 f"{self.path} is damaged: {error}. Restore it from a backup."
             ) from None
@@ -158,7 +166,7 @@ class Store:
 
     def get(self, key: str) -> Any:
         text = self.one("SELECT value FROM state WHERE key = ?", key)
-        return None if text is None else decode(key, text)
+        return None if text is None and key != "table" else decode(key, text)
 
     def scan(self, kind: str) -> dict[str, Any]:
         """Every value of one kind, by key."""
@@ -166,6 +174,10 @@ class Store:
             "SELECT key, value FROM state WHERE key > ? AND key < ?", f"{kind}:", f"{kind};"
         )
         return {key: decode(key, text) for key, text in rows.fetchall()}
+
+    def version(self) -> int:
+        with self._lock, self._translated():
+            return int(self.one("PRAGMA data_version"))
 
     def last_seq(self) -> int:
         return self.one("SELECT max(seq) FROM events") or 0
@@ -188,8 +200,8 @@ class Store:
     def rows(self, where: str, *arguments: object) -> Iterator[Row]:
         sql = f"SELECT seq, body, seat, undoes, images FROM events AS e WHERE {where}"
         for seq, body, seat, undoes, images in self.run(sql, *arguments).fetchall():
-            kept = images and msgspec.json.decode(images, type=list[Image])
-            yield Row(seq, _EVENT.decode(body), seat, undoes, kept)
+            kept = images and _decoded(_IMAGES, images)
+            yield Row(seq, _decoded(_EVENT, body), seat, undoes, kept)
 
     def events(self, where: str, *arguments: object) -> list[tuple[Event, bool]]:
         """Events, each with whether it has been undone."""
@@ -198,7 +210,7 @@ class Store:
             f" WHERE {where}"
         )
         return [
-            (_EVENT.decode(body), bool(undone))
+            (_decoded(_EVENT, body), bool(undone))
             for body, undone in self.run(sql, *arguments).fetchall()
         ]
 

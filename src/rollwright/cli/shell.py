@@ -51,7 +51,7 @@ class Shell:
         if self.json:
             import json
 
-            click.echo(json.dumps(data()))
+            print(json.dumps(data()))  # click.echo would copy what may be 100 MB, twice.
         else:
             click.echo(text())
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from rollwright import names
-from rollwright.report.numbers import decimal, percent
+from rollwright.report.numbers import decimal, share
 from rollwright.rules.formulas import spell
 
 
@@ -18,7 +18,14 @@ class Amount(Struct, frozen=True):
     value: Fraction
 
 
-Cell = str | int | bool | Fraction | Amount | None
+class Share(Struct, frozen=True):
+    """A chance that is not in lowest terms. Reducing a huge one costs more than finding it did."""
+
+    numerator: int
+    denominator: int
+
+
+Cell = str | int | bool | Fraction | Share | Amount | None
 """A bare fraction is a chance."""
 
 
@@ -39,8 +46,8 @@ class Grid(Struct):
 
 
 def cell_text(cell: Cell, places: int = 2) -> str:
-    if isinstance(cell, Fraction):
-        return percent(cell, places)
+    if isinstance(cell, (Fraction, Share)):
+        return share(cell.numerator, cell.denominator, places)
     return "–" if cell is None else decimal(cell.value) if isinstance(cell, Amount) else spell(cell)
 
 
@@ -73,8 +80,9 @@ def as_markdown(grid: Grid) -> str:
 
 def _for_spreadsheet(cell: Cell) -> object:
     """Chances are decimals, since a spreadsheet would take 1/2 for a date."""
-    if isinstance(cell, (Fraction, Amount)):
-        return f"{float(cell if isinstance(cell, Fraction) else cell.value):.15g}"
+    if isinstance(cell, (Fraction, Share, Amount)):
+        number = cell.value if isinstance(cell, Amount) else cell
+        return f"{number.numerator / number.denominator:.15g}"
     if isinstance(cell, str):
         # A spreadsheet runs a cell that starts with one of these, unless it is quoted as text.
         return "'" * bool(re.match(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]", cell)) + cell

@@ -6,11 +6,13 @@ from fractions import Fraction
 from rollwright.analysis.compare import Comparison
 from rollwright.analysis.pace import Pace
 from rollwright.dice.odds.distribution import Distribution
-from rollwright.report.grid import Amount, Cell, Grid
+from rollwright.errors import LimitError
+from rollwright.report.grid import Amount, Cell, Grid, Share
 from rollwright.report.numbers import decimal
 from rollwright.rules.check import Check
 from rollwright.rules.formulas import spell
 from rollwright.rules.odds.result import Odds
+from rollwright.rules.odds.sweep import ROWS
 
 
 def heading(check: Check, inputs: Mapping[str, object], varied: Iterable[str] = ()) -> str:
@@ -58,9 +60,11 @@ def sweep_grid(check: Check, axes: Iterable[str], rows: list[Odds]) -> Grid:
 
 
 def distribution_grid(odds: Distribution) -> Grid:
+    if len(odds.weights) > ROWS:
+        raise LimitError(f"A table has a limit of {ROWS:,} rows. For more, use --json.")
     rows, left = list[list[Cell]](), odds.total
     for value in sorted(odds.weights):
-        rows.append([value, odds.probability(value), Fraction(left, odds.total)])
+        rows.append([value, Share(odds.weights[value], odds.total), Share(left, odds.total)])
         left -= odds.weights[value]
     return Grid(
         odds.expression, ["total", "chance", "at least"], rows, [f"Mean {decimal(odds.mean)}"]

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from anyio import to_thread
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -17,6 +18,9 @@ from rollwright.web import host, table
 from rollwright.web.guard import Guard
 from rollwright.web.render import templates
 from rollwright.web.site import Site, Visitor, visit
+
+_THREADS = 6
+"""Enough that a slow disk holds up one campaign only. More just fight over the interpreter."""
 
 _STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir()}
 
@@ -55,6 +59,7 @@ async def _nowhere(request: Request) -> Response:
 def application(site: Site) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        to_thread.current_default_thread_limiter().total_tokens = _THREADS
         watcher = asyncio.create_task(site.rooms.watch())
         await site.workers.warm()
         yield

@@ -4,15 +4,20 @@ import asyncio
 import hashlib
 import re
 import threading
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
 from rollwright.campaign import paths
 from rollwright.campaign.campaign import Campaign
 from rollwright.errors import RollwrightError
+
+T = TypeVar("T")
 
 _POLL = 0.2
 
@@ -35,6 +40,30 @@ class Room:
         self.version = campaign.version()
         self.changed = asyncio.Event()
         """Set at the next change. Take it before reading, so that no change falls in between."""
+        self._turn = asyncio.Lock()
+        self._asked: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+
+    async def use(self, work: Callable[[], T]) -> T:
+        """Run `work` on the campaign, off the event loop and in the order asked.
+
+        A change wakes every screen at once. One trip to a thread serves them all, because threads
+        that hand the interpreter back and forth at each query are many times slower.
+        """
+        answer: Future[T] = Future()
+        self._asked.append((work, answer))
+        await asyncio.sleep(0)
+        async with self._turn:
+            if not answer.done():
+                await run_in_threadpool(self._answer_all)
+        return answer.result()
+
+    def _answer_all(self) -> None:
+        for _ in range(len(self._asked)):
+            work, answer = self._asked.popleft()
+            try:
+                answer.set_result(work())
+            except Exception as error:
+                answer.set_exception(error)
 
     def announce(self) -> None:
         changed, self.changed = self.changed, asyncio.Event()

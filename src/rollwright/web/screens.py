@@ -1,5 +1,6 @@
 """The parts of a seat's screen, rendered from that seat's view and nothing else."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from functools import partial
 from threading import Lock
@@ -11,14 +12,15 @@ from rollwright.campaign.view import View
 from rollwright.report.sheets import layout, skill_line
 from rollwright.rules.character.attempt import reads
 from rollwright.rules.character.sheet import Sheet
+from rollwright.web import limits
 from rollwright.web.render import macro
 from rollwright.web.rooms import short_hash
 
 PAGE = 30
 """Log entries on a page."""
 
-_KEPT = 1_500
-_rendered: dict[object, str] = {}
+_KEPT = 3 * limits.STREAMS
+_rendered: OrderedDict[object, str] = OrderedDict()
 _lock = Lock()
 
 
@@ -27,10 +29,11 @@ def _remembered(view: View, data: object, render: Callable[[], str]) -> str:
     key = (view.book, view.seat.gm, msgspec.msgpack.encode(data))
     if (html := _rendered.get(key)) is None:
         html = render()
-        with _lock:
-            if len(_rendered) >= _KEPT:
-                del _rendered[next(iter(_rendered))]
-            _rendered[key] = html
+    with _lock:
+        _rendered[key] = html
+        _rendered.move_to_end(key)
+        if len(_rendered) > _KEPT:
+            _rendered.popitem(last=False)
     return html
 
 

@@ -74,7 +74,7 @@ class Visitor:
             with self.room.campaign.view(self.seat) as view:
                 return read(view)
 
-        return await run_in_threadpool(run)
+        return await self.room.use(run)
 
     def still_seated(self) -> bool:
         return self.seat is None or self.room.campaign.seat_for(self.token) is not None

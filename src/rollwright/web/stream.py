@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 
 import msgspec
 from sse_starlette import EventSourceResponse, ServerSentEvent
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
@@ -64,7 +63,7 @@ async def stream(visitor: Visitor) -> Response:
         try:
             while request.url.hostname in site.hosts():
                 changed = room.changed
-                if event := await run_in_threadpool(follower.update):
+                if event := await room.use(follower.update):
                     yield event
                 if not follower.behind:
                     await changed.wait()

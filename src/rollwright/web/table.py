@@ -4,6 +4,7 @@ The GM and players share them; the seat makes the difference.
 """
 
 import json
+from functools import partial
 from urllib.parse import quote
 
 import msgspec
@@ -44,12 +45,12 @@ async def page(visitor: Visitor) -> Response:
 async def do(visitor: Visitor) -> Response:
     fields, name = await visitor.fields(), visitor.request.path_params["command"]
     key, gm = visitor.request.headers.get("idempotency-key", "")[:100], visitor.seat is None
-    given = await run_in_threadpool(command, name, fields, gm=gm)
+    room, given = visitor.room, await run_in_threadpool(command, name, fields, gm=gm)
     try:
-        entry = await run_in_threadpool(visitor.room.campaign.do, given, seat=visitor.seat, key=key)
+        entry = await room.use(partial(room.campaign.do, given, seat=visitor.seat, key=key))
     except Refused as refusal:
         return JSONResponse({"error": str(refusal), "insist": _insist(given) if gm else None}, 400)
-    visitor.room.announce()
+    room.announce()
     return JSONResponse({"id": entry.id, "summary": entry.summary})
 
 

@@ -42,7 +42,8 @@ class Search:
 
     def deepen(self, term: Term, count: int) -> list[Deep]:
         """The term's steps with their depths. The default bounds the expected number of cuts."""
-        faces, dice, steps = faces_of(term.sides), float(max(count, 1)), []
+        faces, dice = faces_of(term.sides), float(max(count, 1))
+        steps: list[Deep] = []
         for step in term.steps:
             depth = self.depth or 0
             if step.kind in EXPLOSIONS and self.depth is None:

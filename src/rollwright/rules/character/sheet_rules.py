@@ -158,6 +158,8 @@ class SheetRules:
         for key, name, known, what in wanted:
             if name and name not in known:
                 raise RulebookError(names.unknown(name, known, what), key)
+        if (level := book.character.level) and level.min > level.max:
+            raise RulebookError("min cannot be above max.", ("character", "level"))
         for name, attribute in book.attributes.items():
             if attribute.min > attribute.max:
                 raise RulebookError("min cannot be above max.", ("attributes", name))

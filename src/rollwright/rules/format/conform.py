@@ -68,8 +68,11 @@ def _tidy(value: Any, wanted: types.Type, key: Key) -> Any:
         if (choice := names.match(value, choices)) is None:
             raise RulebookError(names.unknown(value, choices, "choice"), key)
         return choice
-    if plain is int and abs(value) >= _NUMBERS:
-        raise RulebookError("That number is past the limit of 15 digits.", key)
+    if isinstance(wanted, types.IntType):
+        if abs(value) >= _NUMBERS:
+            raise RulebookError("That number is past the limit of 15 digits.", key)
+        if wanted.le is not None and not 0 <= value <= wanted.le:
+            raise RulebookError(f"This must be from 0 to {wanted.le:,}, not {value}.", key)
     return names.printable(value.replace("\r\n", "\n").strip()) if plain is str else value
 
 
@@ -115,7 +118,7 @@ def _wrong(value: Any, description: str, key: Key) -> RulebookError:
 
 
 def build(data: Data, kind: type[T], key: Key = ()) -> T:
-    return cast(T, _build_struct(data, cast(types.StructType, _info(kind)), key))
+    return cast(T, _build_struct(data, cast(types.StructType, _info(cast(Any, kind))), key))
 
 
 def _build_struct(data: Data, wanted: types.StructType, key: Key) -> Any:

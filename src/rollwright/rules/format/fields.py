@@ -14,6 +14,7 @@ Slug = Annotated[str, Meta(extra={"as": "slug"})]
 """A name that people type. It is stored in lower case, with hyphens."""
 Word = Annotated[str, Meta(extra={"as": "word"})]
 """A name that formulas read. It is stored in lower case, with underscores."""
+Count = Annotated[int, Meta(ge=0, le=1_000)]
 
 
 class Entry(Struct, kw_only=True, forbid_unknown_fields=True):

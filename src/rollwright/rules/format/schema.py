@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import field
 
 from rollwright.rules.format.check_schema import Check
-from rollwright.rules.format.fields import Effects, Entry, Formula, Named, Slug, Word, doc
+from rollwright.rules.format.fields import Count, Effects, Entry, Formula, Named, Slug, Word, doc
 
 FORMAT = 1
 
@@ -71,8 +71,8 @@ class Character(Entry, kw_only=True):
         Literal["anyone", "granted", "no"] | None,
         doc("Who may have an unlisted skill. By default `anyone`, or `no` if some are listed."),
     ] = None
-    starting_skills: Annotated[int | None, doc("How many skills are free at the start.")] = None
-    starting_rank: Annotated[int, doc("The rank of each.")] = 1
+    starting_skills: Annotated[Count | None, doc("How many skills are free at the start.")] = None
+    starting_rank: Annotated[Count, doc("The rank of each.")] = 1
     max_rank: Annotated[Formula, doc("The top rank.")] = "100"
     rank_cost: Annotated[Formula, doc("Lets ranks be bought: what `rank` adds to `spent`.")] = ""
     rank_names: Annotated[list[str], doc("A word for each rank, from 0 up.")] = []
@@ -93,7 +93,7 @@ class Origin(Named, kw_only=True):
 
     starts: Annotated[list[Slug], doc("These are among the character's starting skills.")] = []
     suggests: Annotated[list[Slug], doc("Starting skills to offer. Any may be chosen.")] = []
-    grants: Annotated[dict[Slug, int], doc("Further skills at these ranks, free.")] = {}
+    grants: Annotated[dict[Slug, Count], doc("Further skills at these ranks, free.")] = {}
     effects: Effects = []
 
 
@@ -129,7 +129,7 @@ class Progress(Entry, kw_only=True):
     needed: Annotated[Formula, doc("The progress that it takes to reach `rank`.")]
     marks: Annotated[Word, doc("The list of skills that may gain when a game session ends.")] = ""
     test: Annotated[Test | None, doc("What each must roll. With none, each gains 1.")] = None
-    training: Annotated[int, doc("The progress from one span of downtime.")] = 0
+    training: Annotated[Count, doc("The progress from one span of downtime.")] = 0
 
 
 class Events(Entry, kw_only=True):

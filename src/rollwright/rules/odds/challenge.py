@@ -47,7 +47,9 @@ def explore(check: Check, inputs: Inputs, depth: int | None) -> list[Moves]:
     numbers, steps, opened = {frontier[0]: 0}, list[Step](), 1
     while frontier:
         steps += (latest := step(frontier))
-        new = list({score: None for after, _, _ in latest for score in after if score not in numbers})
+        new = list(
+            {score: None for after, _, _ in latest for score in after if score not in numbers}
+        )
         frontier = []
         endings = column(check.ending(_at(check, inputs, new)), len(new)) if new else []
         for score, ending in zip(new, endings):

@@ -29,7 +29,8 @@ def weigh_contest(
     up_to = [0, *accumulate(weight for _, weight in ranked)]
     columns, draws = judged(check, mine, depth)
     own = column(rule.run(columns), len(draws.weights))
-    standings, picks = dict.fromkeys(MIRROR, 0), defaultdict[int, int](int)
+    standings: dict[str, int] = dict.fromkeys(MIRROR, 0)
+    picks: dict[int, int] = defaultdict(int)
     below = [up_to[bisect_left(scores, score)] for score in own]
     above = [against.total - up_to[bisect_right(scores, score)] for score in own]
     level = [against.total - low - high for low, high in zip(below, above, strict=True)]

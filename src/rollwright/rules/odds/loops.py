@@ -45,7 +45,7 @@ def cross(
 ) -> tuple[list[int], list[int], int]:
     """What `arriving` sends on from `part`: the targets, their amounts, and a common divisor.
 
-    A state's row holds its moves, and minus its total against itself, so scaling it changes nothing.
+    A state's row holds its moves, and minus its total against itself.
     """
     rows: Rows = {_START: dict(arriving)}
     for state in part:

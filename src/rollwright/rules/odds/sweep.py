@@ -78,8 +78,8 @@ class Sweep:
 def _rows(
     first: Inputs, axes: dict[str, Sequence[Given]], paired: bool = False
 ) -> Iterator[Inputs]:
-    if paired:
-        return (first | dict(zip(axes, row)) for row in zip(*axes.values())) if axes else iter([first])
+    if paired and axes:
+        return (first | dict(zip(axes, row)) for row in zip(*axes.values()))
     rows = iter([first.copy()])
     for name, values in axes.items():
         rows = _crossed(rows, name, values)

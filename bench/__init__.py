@@ -1,0 +1,1 @@
+"""The benchmark. docs/speed.md has its method and the current figures."""

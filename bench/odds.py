@@ -1,0 +1,97 @@
+"""Exact odds beside icepool and dyce, with caches cold and the answers compared."""
+
+import gc
+import sys
+import warnings
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from statistics import geometric_mean
+from typing import Any
+
+from bench.measure import PATIENCE, cold, duration, fresh, ratio, table
+from bench.odds_cases import EXPRESSIONS, GAMES, Ask, Case
+
+HEAVY = 0.05
+"""A piece of work is heavy if the faster peer takes this many seconds."""
+
+# Run before the clock starts, on dice that no case uses, so that no library is charged for loading
+# its own code.
+_WARM_UP = {
+    "rollwright": lambda r, n: (
+        r.odds(f"3d{n}kh2 + 2d{n}!", depth=2),
+        r.odds(f"2d{n}ro1cs>=2 + 1"),
+    ),
+    "icepool": lambda i, n: (
+        i.d(n).highest(3, 2) + 2 @ i.d(n).explode(depth=2),
+        2 @ (i.d(n).reroll([1], depth=1) >= 2) + 1,
+    ),
+    "dyce": lambda y, n: (
+        (3 @ y.P(n)).at(slice(-2, None)) + 2 @ y.explode_n(y.H(n), n=2),
+        2 @ y.expand(lambda r: r.h if r.outcome == 1 else r.outcome, y.H(n)).ge(2) + 1,
+    ),
+}
+
+
+def _library(name: str) -> Any:
+    library = fresh(name)
+    warnings.simplefilter("ignore")  # dyce calls much of itself experimental.
+    if name == "rollwright":
+        list(library.load("three-bands").sweep("move", score="0..2"))
+    gc.collect()
+    for sides in (11, 9, 7, 5, 3):
+        _WARM_UP[name](library, sides)
+    return library
+
+
+def _ours(case: Case) -> Callable[[], Any]:
+    rollwright = _library("rollwright")
+    if case.ours:
+        return case.ours(rollwright)
+    return partial(rollwright.odds, case.name, depth=case.depth)
+
+
+def _peer(name: str, ask: Ask) -> Callable[[], Any]:
+    return partial(ask, _library(name))
+
+
+def _answer(result: Any) -> Any:
+    if isinstance(result, list):
+        return result
+    weights = dict(result.items())
+    total = sum(weights.values())
+    return {int(value): Fraction(weight, total) for value, weight in weights.items() if weight}
+
+
+def _measure(case: Case) -> tuple[float, float, list[str]]:
+    """Our time, the faster peer's, and the cells of a row."""
+    print(f"Timing {case.name}", file=sys.stderr)
+    ours = cold(partial(_ours, case), 9)
+    assert ours, f"Rollwright did not finish {case.name}"
+    cells, times = [], []
+    for name, ask in (("icepool", case.icepool), ("dyce", case.dyce)):
+        found = ask and cold(partial(_peer, name, ask), 9)
+        if found:
+            assert _answer(found[1]) == _answer(ours[1]), f"{name} differs on {case.name}"
+            times.append(found[0])
+        cells.append(duration(found[0]) if found else f"over {PATIENCE} s" if ask else "")
+    name = case.name if case.ours else f"`{case.name}`"
+    name += "" if case.depth is None else f", depth {case.depth}"
+    return ours[0], min(times, default=PATIENCE), [name, *cells, duration(ours[0])]
+
+
+def main(words: list[str]) -> None:
+    cases = [c for c in EXPRESSIONS + GAMES if not words or any(w in c.name for w in words)]
+    rows = list(map(_measure, cases))
+    head = ("Work", "icepool", "dyce", "Rollwright", "Faster by")
+    heavy, small = [r for r in rows if r[1] >= HEAVY], [r for r in rows if r[1] < HEAVY]
+    for title, target, part in (("Heavy odds", 20, heavy), ("Small odds and sweeps", 2, small)):
+        lines = [[*cells, ratio(b / a, met=b / a >= target)] for a, b, cells in part]
+        if part is heavy and heavy:
+            mean = geometric_mean(b / a for a, b, _ in part)
+            lines.append(["Geometric mean (target 100×)", "", "", "", ratio(mean, met=mean >= 100)])
+        table(f"{title} (target {target}× on each)", head, lines)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

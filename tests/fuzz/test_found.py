@@ -1,0 +1,53 @@
+"""One case of each kind of fault that fuzzing has found."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import rollwright
+from rollwright import Campaign
+from rollwright.campaign import commands as c
+from rollwright.errors import RulebookError, StorageError
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "character.starting_skills = -1",
+        "character.starting_rank = 1001",
+        "origins.background.options.x.grants.stealth = -1",
+        "progress = { needed = 1, training = -2 }",
+        "character.level = { min = 5, max = 2 }",
+    ],
+)
+def test_impossible_numbers_for_characters_are_refused_at_load(line):
+    with pytest.raises(RulebookError, match=r"line 2.*(from 0 to 1,000|above max)"):
+        rollwright.load_text(f'extends = "skill-basics"\n{line}')
+
+
+def test_a_backup_with_a_request_that_has_no_number_is_refused(start, tmp_path):
+    game = start("hestia", Ada={})
+    game.do(c.Ask(c.Intent("save", given={"attribute": "might"})))
+    backup = json.loads(game.export())
+    next(each for each in backup["state"] if "request" in each["key"])["value"]["id"] = "x"
+    with pytest.raises(StorageError, match="not a whole Rollwright backup"):
+        Campaign.restore(tmp_path / "copy.db", json.dumps(backup).encode())
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM state WHERE key = 'table'",
+        "UPDATE events SET body = x'00'",
+        "PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = 'CREATE ' || x'ff'",
+    ],
+)
+def test_a_damaged_campaign_file_is_called_damaged(start, damage):
+    path = start("hestia", Ada={}).path
+    with closing(sqlite3.connect(path, isolation_level=None)) as raw:
+        raw.executescript(damage)
+    with pytest.raises(StorageError, match="damaged"), Campaign(path) as game:
+        game.do(c.EndSession())
+        game.export()
