@@ -28,7 +28,7 @@ def server(data_folder):
         yield running
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
     path = next(
         filter(None, map(shutil.which, [os.environ.get("CHROMIUM", "chromium"), *BROWSERS])), None
