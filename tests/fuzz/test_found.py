@@ -27,11 +27,14 @@ def test_impossible_numbers_for_characters_are_refused_at_load(line):
         rollwright.load_text(f'extends = "skill-basics"\n{line}')
 
 
-def test_a_backup_with_a_request_that_has_no_number_is_refused(start, tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "damage"), [("request:", {"id": "x"}), ("seat:", {"characters": ["table"]})]
+)
+def test_a_backup_that_refers_to_the_wrong_kind_of_thing_is_refused(start, tmp_path, kind, damage):
     game = start("hestia", Ada={})
     game.do(c.Ask(c.Intent("save", given={"attribute": "might"})))
     backup = json.loads(game.export())
-    next(each for each in backup["state"] if "request" in each["key"])["value"]["id"] = "x"
+    next(each for each in backup["state"] if kind in each["key"])["value"].update(damage)
     with pytest.raises(StorageError, match="not a whole Rollwright backup"):
         Campaign.restore(tmp_path / "copy.db", json.dumps(backup).encode())
 

@@ -99,6 +99,8 @@ def compare_checks(
         cases.append(
             _case(labels[index] if labels else " | ".join(filter(None, spelled)), row, of, index)
         )
+    if not of and any(case.measure == "success" and case.difference for case in cases):
+        cases = [_case(case.label, case.odds, "success", case.position) for case in cases]
     if of:
         names.find(
             of,

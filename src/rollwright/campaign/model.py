@@ -11,6 +11,9 @@ from rollwright.rules.inputs import Given
 from rollwright.rules.verdict import Drawn, Verdict
 
 Score = dict[str, int]
+PlayerKey = Annotated[str, Meta(pattern="^pc:")]
+SheetKey = Annotated[str, Meta(pattern=r"^(n?pc:|\Z)")]
+"""Where a sheet is stored, or nothing."""
 
 
 class Seat(Struct, omit_defaults=True):
@@ -18,7 +21,7 @@ class Seat(Struct, omit_defaults=True):
 
     name: str
     gm: bool = False
-    characters: list[str] = []
+    characters: list[PlayerKey] = []
 
 
 GM = Seat("GM", gm=True)
@@ -28,7 +31,7 @@ class Turn(Struct, frozen=True):
     """A place in the turn order. `key` is empty for someone with no sheet."""
 
     name: str
-    key: str = ""
+    key: SheetKey = ""
 
 
 class Encounter(Struct):
@@ -49,7 +52,7 @@ class Side(Struct, frozen=True, omit_defaults=True):
     """Who made one side of a roll, and with what."""
 
     name: str = ""
-    key: str = ""
+    key: SheetKey = ""
     skill: str = ""
     attribute: str = ""
     stand_in: str = ""
@@ -71,7 +74,7 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     """Swaps, stakes and overrides."""
     stake: str = ""
     challenge: str = ""
-    target: str = ""
+    target: SheetKey = ""
     """The key of the character who picks, where the rules give that to the target."""
     secrecy: Secrecy = "open"
     """As it was made. If not open, its tallies count rolls that may still be held back."""
@@ -88,21 +91,21 @@ class RollState(Struct, omit_defaults=True):
     replaced: bool = False
     account: str = ""
     picked: dict[int, list[str]] = {}
-    reversal: dict[str, list[Change]] = {}
+    reversal: dict[SheetKey, list[Change]] = {}
     """By sheet, how a reroll takes this roll's effects back."""
 
 
 class Held(Struct):
     """The effects on player characters that wait for a roll to be revealed."""
 
-    costs: dict[str, list[Change]] = {}
-    changes: dict[str, list[Change]] = {}
+    costs: dict[SheetKey, list[Change]] = {}
+    changes: dict[SheetKey, list[Change]] = {}
 
 
 class PendingPick(Struct):
     roll: str
     side: int
-    chooser: str
+    chooser: SheetKey
     """The key of the character whose player picks. The GM picks for anyone else."""
 
 
@@ -120,9 +123,9 @@ class Challenge(Struct, omit_defaults=True):
     """The rolls that `shown` is waiting for."""
     ending: Verdict | None = None
     shown_ending: Verdict | None = None
-    stakes: dict[str, str] = {}
+    stakes: dict[SheetKey, str] = {}
     """By sheet, what is staked on the ending."""
-    rollers: list[str] = []
+    rollers: list[SheetKey] = []
     inputs: dict[str, Given] = {}
     shown_inputs: dict[str, Given] = {}
     """The numbers of the latest roll, and of the latest that players saw, for the odds."""
@@ -135,7 +138,7 @@ class Request(Struct, omit_defaults=True):
 
     id: Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,14}\Z")]
     check: str
-    characters: list[str]
+    characters: list[PlayerKey]
     given: dict[str, Given] = {}
     proposed: bool = False
     secrecy: Secrecy | None = None

@@ -13,15 +13,17 @@ from rollwright.rules.check import Check
 from rollwright.rules.formulas import spell
 from rollwright.rules.odds.result import Odds
 from rollwright.rules.odds.sweep import ROWS
+from rollwright.rules.opposed import stand_in_difficulty
 
 
 def heading(check: Check, inputs: Mapping[str, object], varied: Iterable[str] = ()) -> str:
     """The check, with the inputs that are fixed at something other than their default."""
-    skipped = set(varied)
+    skipped, opposed = set(varied), any(name.startswith("vs.") for name in inputs)
+    usual = {**check.defaults, **(stand_in_difficulty(check, {}) if opposed else {})}
     fixed = [
         f"{name}={spell(value)}"
         for name, value in inputs.items()
-        if name not in skipped and value != check.defaults.get(name.removeprefix("vs."))
+        if name not in skipped and value != usual.get(name.removeprefix("vs."))
     ]
     return f"{check.book.title}: {check.title}" + (f" ({' '.join(fixed)})" if fixed else "")
 
