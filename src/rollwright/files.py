@@ -1,5 +1,6 @@
 """Reading and writing the files that users keep."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,13 @@ from typing import Any
 from rollwright.errors import LimitError, RollwrightError, StorageError
 
 TOML_BYTES = 1_000_000
+_CAUSES = (
+    (r"=\s*[“‘]", 'Use straight quotes ("), not curly ones.'),
+    (r"(?m)^[^\"'#\n]*\xa0", "It has no-break spaces, as text from a web page does. Retype them."),
+    (r"(?m)^```", "Remove the ``` lines."),
+    (r"\r(?!\n)", "Save it with Windows or Unix line endings."),
+)
+"""Marks that pasted text leaves, which an editor does not show or TOML does not name."""
 
 
 @contextmanager
@@ -41,7 +49,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
-        hint = ' Use straight quotes ("), not curly ones.' if "“" in text or "‘" in text else ""
+        hint = "".join(f" {hint}" for clue, hint in _CAUSES if re.search(clue, text))
         raise RollwrightError(f"This is not valid TOML: {error}.{hint}") from None
 
 

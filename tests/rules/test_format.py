@@ -177,3 +177,18 @@ def test_the_json_schema_accepts_what_ships_and_refuses_a_wrong_key():
         validator.validate(tomllib.loads(text))
     assert not validator.is_valid(tomllib.loads(SMALL.replace("max =", "maks =")))
     assert not validator.is_valid(tomllib.loads(SMALL.replace("max = 5", 'max = "5"')))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("title = “Mine”", "straight quotes"),
+        ('title\xa0= "Mine"', "no-break spaces"),
+        ('```toml\ntitle = "Mine"\n```', "Remove the ``` lines"),
+        ('title = "Mine"\rformat = 1', "line endings"),
+        ('format = "1"', "must be a whole number"),
+    ],
+)
+def test_what_pasting_does_to_a_file_is_named(text, cause):
+    with pytest.raises(RulebookError, match=cause):
+        load_text(text)

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from msgspec import Struct
+from msgspec import Struct, json
+from msgspec.structs import replace
 
 from rollwright.analysis.progress import Progress, tracked
 from rollwright.analysis.sampling import combinations, probes, samples
@@ -34,14 +35,18 @@ class Finding(Struct, frozen=True):
 
 
 def lint(book: Rulebook, progress: Progress | None = None) -> list[Finding]:
-    checks = tracked(book.checks.values(), len(book.checks), progress)
-    return [finding for check in checks for finding in _Search(check).findings()]
+    findings, searched = [], dict[bytes, list[Finding]]()
+    for check in tracked(book.checks.values(), len(book.checks), progress):
+        # Most actions differ only in their wording, so one search serves them all.
+        rules = json.encode(replace(check.spec, title="", about="", traits=[], secret=False))
+        if rules not in searched:
+            searched[rules] = list(_Search(check).findings())
+        findings += [replace(each, where=check.name) for each in searched[rules]]
+    return findings
 
 
 class _Search:
-    """Looks for a case of each thing that should be possible, and notes what is wrong on
-    the way.
-    """
+    """Looks for a case of each thing that should be possible, noting faults on the way."""
 
     def __init__(self, check: Check) -> None:
         self.check = check

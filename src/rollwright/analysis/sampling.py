@@ -57,9 +57,7 @@ def combinations(check: Check) -> int:
 
 
 def probes(check: Check, name: str) -> list[Given]:
-    """The values of one input that are likeliest to matter: its ends, and near the
-    formulas' numbers.
-    """
+    """The values of an input likeliest to matter: its ends, and near the formulas' numbers."""
     values = every_value(check.inputs[name])
     if len(values) <= 12 or not isinstance(values, range):
         return list(values)

@@ -241,9 +241,8 @@ def create(path: Path, state: Iterable[Image], rows: Iterable[Row]) -> None:
                         store.append(row)
             finally:
                 store.close()
-            path.touch(
-                0o600, exist_ok=False
-            )  # Of two processes racing for the name, one fails here.
+            # Of two processes racing for the name, one fails here.
+            path.touch(0o600, exist_ok=False)
             draft.replace(path)
         except StorageError as error:
             raise StorageError(str(error).replace(name, str(path))) from None

@@ -249,9 +249,7 @@ class View:
         return ""
 
     def candidates(self, intent: Intent) -> dict[str, Question | str]:
-        """For each player character, the question of their odds at a task, or why they
-        cannot try.
-        """
+        """Each player character's odds at a task, as a question, or why they cannot try."""
         if not self._gm:
             raise Forbidden("Only the GM can compare the party.")
         found: dict[str, Question | str] = {}

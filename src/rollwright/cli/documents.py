@@ -16,9 +16,7 @@ output_option = click.option(
 def deliver(
     shell: Shell, key: str, text: str, output: Path | None, *, replace: bool = True
 ) -> None:
-    """A document goes to a file, or to standard output as UTF-8 whatever the terminal's
-    encoding.
-    """
+    """To a file, or to standard output as UTF-8 whatever the terminal's encoding."""
     if output:
         files.write_new(output, text, replace=replace)
         shell.show(lambda: {"file": str(output)}, lambda: styled(f"Saved {output}"))

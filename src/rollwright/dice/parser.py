@@ -159,15 +159,9 @@ def _check_nesting(root: Node) -> None:
 
 
 _HINTS = (
-    (r"x(?![a-z])", (
-        "x means explode to some and times to others. Write"
-        " ! to explode, * for times."
-    )),
+    (r"x(?![a-z])", "x can mean explode or times. Write ! to explode, or * for times."),
     (r"(ro|rr|cs|min?|max?|e)(?![a-z])", "It needs a number touching it, as in ro1, cs>=8 or mi2."),
-    (r"r(?![a-z])", (
-        "r differs between tools. Write ro to reroll once,"
-        " rr to reroll until it stops."
-    )),
+    (r"r(?![a-z])", "r differs by tool. Write ro to reroll once, or rr to reroll until it stops."),
     (r"[.,][0-9]", "Only whole numbers work. For a half, write / 2."),
     (r"[<>=≤≥≠]|!=", "A comparison has one value on each side. Use brackets or 'and' for more."),
     (r"\[", "Close the label with ]."),
@@ -176,7 +170,7 @@ _HINTS = (
     (r"d(?![a-z0-9])", "Say how many sides the dice have, as in 2d6."),
     (r"[0-9(]|d[0-9%f]", "Put an operator such as + before it."),
     (r"[^\W\d]", "Write a label as [fire], and a comment after #."),
-)  # fmt: skip
+)
 
 
 def _explain(text: str, position: int) -> str:

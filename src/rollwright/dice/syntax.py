@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -153,6 +154,7 @@ def walk(node: Node) -> Iterator[Node]:
         stack.extend(reversed(node.children()))
 
 
+@lru_cache(maxsize=4096)
 def has_dice(node: Node) -> bool:
     return any(isinstance(each, Pool) for each in walk(node))
 

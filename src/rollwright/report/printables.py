@@ -1,6 +1,7 @@
 """The rules reference, the GM screen and the character sheet, as self-contained HTML."""
 
 from functools import cache
+from itertools import chain
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -62,12 +63,19 @@ def odds_grid(check: Check) -> Grid | None:
 
 def _distinct_grids(book: Rulebook) -> list[tuple[Check, Grid, list[str]]]:
     """Each different table once, with the other checks that it also serves."""
-    seen: dict[str, tuple[Check, Grid, list[str]]] = {}
+    seen: dict[object, list[tuple[Check, Grid, list[str]]]] = {}
     for check in book.checks.values():
         if grid := odds_grid(check):
-            first, _, others = seen.setdefault(repr((grid.columns, grid.rows)), (check, grid, []))
-            others += [] if first is check else [check.title]
-    return list(seen.values())
+            alike = seen.setdefault((*grid.columns, check.picks and check.picks.spec.kind), [])
+            others = next((more for _, shown, more in alike if _covers(shown, grid)), None)
+            alike.append((check, grid, [])) if others is None else others.append(check.title)
+    return [each for alike in seen.values() for each in alike]
+
+
+def _covers(shown: Grid, other: Grid) -> bool:
+    """Whether `shown` has the same figure wherever `other` allows the roll."""
+    pairs = zip(chain(*shown.rows), chain(*other.rows))
+    return len(shown.rows) == len(other.rows) and all(b is None or a == b for a, b in pairs)
 
 
 def _own_lines(check: Check, shown: set[rules_text.Line]) -> list[rules_text.Line]:

@@ -1,8 +1,10 @@
 """A rulebook's rules in words, for `rules` and for the printed reference."""
 
+import re
 from collections.abc import Iterator
 
 from rollwright import names
+from rollwright.dice.syntax import Pool
 from rollwright.report import wording
 from rollwright.rules.check import Check
 from rollwright.rules.format.fields import Effect, Named
@@ -78,6 +80,15 @@ def rule_lines(check: Check) -> Iterator[Line]:
                 + f" if {way.when}" * (way.when != "yes"),
             )
     yield from (("Effect", effect(each)) for each in spec.effects)
+
+
+def sum_line(check: Check) -> str:
+    """The total against the target, with plain dice in place of their names."""
+    spec = check.spec
+    dice = {n: str(r.node) for n, r in check.space.dice.items() if isinstance(r.node, Pool)}
+    text = re.sub(r"\s*\[.*?\]", "", spec.total + f" against {spec.target}" * bool(spec.target))
+    text = re.sub(r"\w+", lambda word: dice.get(word[0], word[0]), text)
+    return f"{text.replace('_', ' ')}." if spec.total else ""
 
 
 def option_lines(check: Check) -> list[Line]:

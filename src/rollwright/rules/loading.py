@@ -92,8 +92,8 @@ class _Reader:
             line = re.search(r"at line (\d+)", str(error))
             raise RulebookError(str(error), (), file, int(line[1]) if line else 0) from None
         try:
-            if (version := reach(raw, ("format",)))[0] and version[1] != FORMAT:
-                problem = f"This Rollwright reads format {FORMAT}, not {version[1]!r}."
+            if type(version := reach(raw, ("format",))[1]) is int and version != FORMAT:
+                problem = f"This Rollwright reads format {FORMAT}, not {version}."
                 raise RulebookError(f"{problem} A newer release may read it.", ("format",))
             own = tidy(raw, Book)
             for name, option in own.get("options", {}).items():

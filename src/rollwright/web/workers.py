@@ -62,9 +62,7 @@ class Workers:
                 task.add_done_callback(self._winding_down.discard)
 
     async def _release(self, process: Process, finished: bool) -> None:
-        """A cancelled job that is nearly done may finish, since that is cheaper than a
-        new process.
-        """
+        """A cancelled job that is nearly done may finish: that is cheaper than a new process."""
         assert process.stdout
         with suppress(TimeoutError):
             async with asyncio.timeout(_GRACE):

@@ -147,9 +147,8 @@ def _entries(count: int, kept: int, top: int, weight: fmpz, below: fmpz, over: f
     dropped = count - kept - top
     ways = [fmpz(0)] * (kept + top)
     up_to, too_low = weight + below, below ** (dropped + 1)
-    enough = (
-        up_to**dropped
-    )  # Ways for `dice` dice to be no higher, at most `dropped` of them lower.
+    # The ways for `dice` dice to be no higher, with at most `dropped` of them lower.
+    enough = up_to**dropped
     lower, higher = fmpz(1), fmpz(comb(count, dropped))
     for dice in range(dropped + 1, count + 1):
         enough = up_to * enough - lower * too_low

@@ -1,6 +1,4 @@
-"""Which rules a sheet breaks, what its player still has to choose, and whether a change
-may stand.
-"""
+"""Which rules a sheet breaks, what is still to be chosen, and whether a change may stand."""
 
 from collections.abc import Sized
 

@@ -66,8 +66,7 @@ def read_sheet(rules: SheetRules, text: str, file: str = "the character file") -
     except RollwrightError as error:
         raise RulebookError(str(error), (), file) from None
     try:
-        found, version = reach(raw, ("format",))
-        if found and version != FORMAT:
+        if type(version := reach(raw, ("format",))[1]) is int and version != FORMAT:
             raise RulebookError(
                 f"This Rollwright reads format {FORMAT}, not {version!r}.", ("format",)
             )
