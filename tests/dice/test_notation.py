@@ -58,8 +58,8 @@ def test_a_result_shows_how_it_was_read_and_every_die():
 @pytest.mark.parametrize(
     ("expression", "said"),
     [
-        ("3d6x10", "Write ! to explode, * for times"),
-        ("2d6r1", "ro to reroll once, rr"),
+        ("3d6x10", "Write ! to explode, or * for times"),
+        ("2d6r1", "ro to reroll once, or rr"),
         ("1d1!", "never stop exploding"),
         ("1d6rr<7", "never stop rerolling"),
         ("1d8!>=10", "no face can meet"),
