@@ -40,6 +40,10 @@ class Refused(RollwrightError):
     """Something that the game's rules forbid. The message is the rule."""
 
 
+class BrokenRule(Refused):
+    """A refusal that the GM can override."""
+
+
 class Forbidden(RollwrightError):
     """Something that this seat may not do."""
 

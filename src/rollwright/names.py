@@ -42,12 +42,10 @@ def find(name: str, known: Collection[str], what: str) -> str:
 
 def unknown(name: str, known: Collection[str], what: str) -> str:
     """The message for a name that is not known, with a suggestion for a near miss."""
-    from difflib import get_close_matches
-
     problem = f"There is no {what} called '{name[:80]}'."
     spellings = {fold(each): each for each in known}
     wanted = fold(name[:80])
-    near = get_close_matches(wanted, spellings, n=1, cutoff=0.7) or [
+    near = nearest(wanted, spellings, 0.7) or [
         each for each in spellings if wanted in each.split(".")
     ]
     if near:
@@ -56,6 +54,12 @@ def unknown(name: str, known: Collection[str], what: str) -> str:
         return problem
     shown = list(known)[:_LISTED]
     return f"{problem} Choose from: {', '.join(shown)}{', ...' if len(known) > _LISTED else '.'}"
+
+
+def nearest(name: str, known: Iterable[str], likeness: float) -> list[str]:
+    from difflib import get_close_matches
+
+    return get_close_matches(name, known, n=1, cutoff=likeness)
 
 
 def listing(items: Iterable[str], joiner: str = "and") -> str:

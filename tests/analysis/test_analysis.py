@@ -149,3 +149,38 @@ outcomes = [{ name = "hit", when = "margin >= 0", success = true }, { name = "mi
 )
 def test_lint_finds_each_kind_of_mistake(text, kinds):
     assert [each.kind for each in lint(load_text(text))] == kinds
+
+
+DOUBLES = """
+[checks.test]
+inputs.size = { min = -1, max = 2, default = 2 }
+dice.roll = "(size)d6"
+total = "roll"
+target = 7
+outcomes = [
+  { name = "success", when = "margin >= 0 or roll == 2", success = true },
+  { name = "miss" },
+]
+"""
+
+
+def kinds_found(text):
+    return {finding.kind for finding in lint(load_text(text.replace("min = -1", "min = 1")))}
+
+
+def test_a_finding_can_be_marked_as_intended():
+    assert kinds_found(DOUBLES) == {"inversion"}
+    assert kinds_found(DOUBLES + 'intended = "inversion"') == set()
+
+
+def test_lint_finds_a_success_that_is_not_one_and_a_rank_with_no_cost():
+    assert kinds_found(DOUBLES.replace(", success = true", "")) == {"success"}
+    costs = '[tables]\ncost = [0, 1, 2]\n[character]\nrank_cost = "cost(rank)"\nmax_rank = '
+    assert "error" in kinds_found(DOUBLES + costs + "3")
+    assert "error" not in kinds_found(DOUBLES + costs + "2")
+
+
+def test_a_row_whose_dice_cannot_be_rolled_does_not_stop_a_sweep():
+    book = load_text(DOUBLES)
+    assert [bool(row.refused) for row in book.sweep("test", size="-1..1")] == [True, False, False]
+    assert not solve(book.find("test"), {}, "size", "99%").reachable

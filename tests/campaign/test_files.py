@@ -149,7 +149,7 @@ def test_adopting_changed_rules_lists_the_conflicts_first_and_drops_nothing(game
         each in str(refusal.value)
         for each in ("no skill called 'society'", "2 used", "Luck is new")
     )
-    assert len(game.do(c.Adopt(book.data, accept=True)).sheets[0].overrides) == 3
+    assert len(game.do(c.Adopt(book.data, accept=True)).sheets[0].overrides) == 1
     assert (sheet(game, "Ada").skills, sheet(game, "Ada").origins) == (
         before.skills,
         before.origins,

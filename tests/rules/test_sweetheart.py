@@ -69,8 +69,8 @@ def test_level_counts_only_when_proficient():
 def test_three_skills_have_fixed_targets(action):
     targets = [book.check(action, proficient=each, modifier=1).target for each in (False, True)]
     assert targets == [6, FIXED[action.split(".")[0]] + 1]
-    with pytest.raises(Refused, match="no attribute"):
-        book.check(action, score=10)
+    assert book.check(action, score=18, level=9, proficient=True).target == targets[1] - 1
+    assert book.odds(action, score=18, level=9).success == Fraction(1, 4)
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,8 @@ def test_hestia(table):
     submit(gm, "End it")
     expect(pat.locator("#sheets")).to_contain_text("progress 1 of 2")
     press(gm, "Undo")
+    expect(dialog(gm)).to_contain_text("Game session 1 ends")
+    submit(gm, "Undo this")
     expect(pat.locator("#sheets")).not_to_contain_text("progress 1 of 2")
     press(gm, "More")
     with gm.expect_download() as download:

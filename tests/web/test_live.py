@@ -2,7 +2,7 @@
 
 import pytest
 from browsing import action, assert_usable, dialog, fill, log, press, submit
-from playing import events
+from playing import events, sheet
 from playwright.sync_api import expect
 from serving import Server
 from terminal import data
@@ -186,3 +186,31 @@ def test_the_gm_screen_prints_on_one_page(server, screens):
         server.campaign(rules, rules).close()
         page.goto(f"{server.origin}/gm/c/{rules}/print/screen")
         assert page.pdf(prefer_css_page_size=True).count(b"/Type /Page\n") == 1, rules
+
+
+def test_notes_that_are_left_behind_are_kept(screens, server):
+    with server.campaign("hestia") as game:
+        game.do(c.AddCharacter("Ada"))
+        gm = screens(server.link)
+        gm.goto(f"{server.origin}/gm/c/friday/")
+        press(gm, "Sheet of Ada")
+        gm.locator("dialog textarea").press_sequentially("Afraid of geese.")
+        gm.keyboard.press("Escape")
+        gm.locator("#gm-notes textarea").press_sequentially("The abbot did it.")
+        gm.get_by_label("All campaigns").click()
+        gm.get_by_role("link", name="Friday").click()
+        expect(gm.locator("#gm-notes textarea")).to_have_value("The abbot did it.")
+        assert sheet(game, "Ada").notes == "Afraid of geese."
+
+
+def test_a_skill_is_one_tap_and_a_request_is_announced_on_any_tab(screens, server):
+    with server.campaign("hestia") as game:
+        game.do(c.AddCharacter("Ada", {"skills": "haggling"}))
+        game.do(c.SeatPlayer("Pat", ["Ada"]))
+        phone = screens(server.invitation(game, "Pat"), phone=True)
+        press(action(phone, "Skill test"), "Haggling")
+        expect(phone.locator("dialog")).to_contain_text("21% to succeed")
+        phone.keyboard.press("Escape")
+        press(phone, "Log")
+        game.do(c.Ask(c.Intent("save", given={"attribute": "might"})))
+        expect(phone.locator("#notice")).to_contain_text("The GM asks for a roll: Save")

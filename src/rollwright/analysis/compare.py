@@ -76,10 +76,10 @@ def compare_checks(
     Later sides share any input of the first that they take and do not set. With `paired`, a side's
     lists go in step (the first of each, then the second) and are not crossed.
     """
-    shared = {sides[0][0].input_name(name): value for name, value in sides[0][1].items()}
+    shared = {names.identifier(name): value for name, value in sides[0][1].items()}
     sweeps = []
     for check, given in sides:
-        own = {check.input_name(name): value for name, value in given.items()}
+        own = {check.input_name(name): value for name, value in check.heeded(given).items()}
         inputs = {name: value for name, value in shared.items() if name in check.inputs} | own
         sweeps.append(Sweep(check, inputs, paired=paired))
     count = max(map(len, sweeps))

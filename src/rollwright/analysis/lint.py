@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 
 from msgspec import Struct, json
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from rollwright.analysis.progress import Progress, tracked
 from rollwright.analysis.sampling import combinations, probes, samples
 from rollwright.dice.formula import Value
 from rollwright.errors import LimitError, Refused, RollwrightError
+from rollwright.rules.character.sheet import Sheet
 from rollwright.rules.check import Check
 from rollwright.rules.formulas import spell
 from rollwright.rules.odds.chain import parts
@@ -38,11 +39,28 @@ def lint(book: Rulebook, progress: Progress | None = None) -> list[Finding]:
     findings, searched = [], dict[bytes, list[Finding]]()
     for check in tracked(book.checks.values(), len(book.checks), progress):
         # Most actions differ only in their wording, so one search serves them all.
-        rules = json.encode(replace(check.spec, title="", about="", traits=[], secret=False))
+        bare = replace(check.spec, title="", about="", traits=[], secret=False)
+        rules = json.encode([bare, check.defaults])
         if rules not in searched:
             searched[rules] = list(_Search(check).findings())
-        findings += [replace(each, where=check.name) for each in searched[rules]]
-    return findings
+        findings += [
+            replace(each, where=check.name)
+            for each in searched[rules]
+            if each.kind not in check.spec.intended
+        ]
+    return findings + list(_unpriced_ranks(book))
+
+
+def _unpriced_ranks(book: Rulebook) -> Iterator[Finding]:
+    rules, level = book.sheets, book.spec.character.level
+    best = {name: each.max for name, each in book.spec.attributes.items()}
+    sheet, rank = Sheet("", level=level.max if level else None, attributes=best), 0
+    try:
+        for skill, rank in product(book.spec.skills or ["any"], range(rules.top_rank(sheet))):
+            rules.cost(sheet, skill, rank + 1)
+    except RollwrightError as error:
+        problem = f"Rank {rank + 1} is within max_rank, but has no cost: {error}"
+        yield Finding("character.rank_cost", problem, "error")
 
 
 class _Search:
@@ -95,6 +113,8 @@ class _Search:
             self.found["heavy"] = "Its odds are past the work budget, so it could not be examined."
         elif not self.allowed and "error" not in self.found:
             self.found["refused"] = f"Its requirements are never met, with {how}."
+        if any(row.name == "success" and not row.success for row in check.outcomes):
+            self.found["success"] = "The outcome 'success' is a failure. Add success = true."
         for kind, message in self.found.items():
             yield Finding(check.name, message, kind)
         if not self.allowed:
@@ -102,7 +122,10 @@ class _Search:
         never = [
             f"The outcome '{check.outcomes[i].name}' (row {i + 1})" for i in sorted(self.outcomes)
         ]
-        never += [f"The ending '{check.endings[i].name}'" for i in sorted(self.endings)]
+        never += [
+            f"From the starting score, the ending '{check.endings[i].name}'"
+            for i in sorted(self.endings)
+        ]
         for what in never + [f"The tag '{name}'" for name in sorted(self.tags)]:
             yield Finding(check.name, f"{what} can never happen, with {how}.", "never")
         for name in sorted(self.unread):

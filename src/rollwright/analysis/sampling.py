@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
 
-from rollwright.dice.syntax import Number, walk
+from rollwright.dice.syntax import Number, Pool, walk
 from rollwright.rules.check import Check
 from rollwright.rules.inputs import Given, every_value, kind_of
 from rollwright.rules.odds.result import Inputs
@@ -47,6 +47,14 @@ def telling_range(check: Check, name: str, most: int = 9) -> Sequence[Given]:
     if len(values) <= most or not isinstance(values, range):
         return values[:most]
     step = 2 if len(values) > 4 * most and name not in check.defaults else 1
+    pools = (each for rule in check.space.dice.values() for each in walk(rule.node))
+    sizes = [p.sides.value for p in pools if isinstance(p, Pool) and isinstance(p.sides, Number)]
+    if (sides := max(sizes, default=0)) >= 50 and len(values) >= sides * 0.9 and not check.endings:
+        # Against a percentile die, a step of 1 or 2 would show next to nothing.
+        step, middle = (
+            min(sides // 10, (len(values) - 1) // most),
+            check.defaults.get(name, sides // 2),
+        )
     first = int(middle) - step * (most // 2)
     first = max(values[0], min(first, values[-1] - step * (most - 1)))
     return range(first, first + step * most, step)

@@ -21,6 +21,8 @@ class Solution(Struct, frozen=True):
     odds: Odds
     nearby: list[tuple[Given, Fraction]]
     """The answer with its neighbours on either side."""
+    reachable: bool
+    """Whether the wanted chance lies between the lowest and the highest that there are."""
 
     @property
     def success(self) -> Fraction:
@@ -58,7 +60,7 @@ def solve(
 ) -> Solution:
     """Tries every value of `name`, or those that `given` lists for it, so no curve can fool it."""
     wanted, name = read_chance(chance), check.input_name(name)
-    inputs = {check.input_name(each): value for each, value in given.items()}
+    inputs = {check.input_name(each): value for each, value in check.heeded(given).items()}
     sweep = Sweep(check, {name: every_value(check.inputs[name])} | inputs, versus)
     if name not in sweep.axes:
         sweep = Sweep(check, inputs | {name: every_value(check.inputs[name])}, versus)
@@ -87,4 +89,5 @@ def solve(
     best = min(range(len(rows)), key=rank)
     around = range(max(0, best - 1), min(len(rows), best + 2))
     nearby = [(rows[index].inputs[name], chances[index]) for index in around]
-    return Solution(name, rows[best].inputs[name], chances[best], rows[best], nearby)
+    reachable = min(chances) <= wanted <= max(chances)
+    return Solution(name, rows[best].inputs[name], chances[best], rows[best], nearby, reachable)

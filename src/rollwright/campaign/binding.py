@@ -7,7 +7,7 @@ from msgspec import Struct
 from rollwright import names
 from rollwright.campaign.model import Challenge, Request, Secrecy, Side
 from rollwright.campaign.reading import Reader
-from rollwright.errors import Forbidden, Refused, RollwrightError
+from rollwright.errors import BrokenRule, Forbidden, Refused, RollwrightError
 from rollwright.rules import opposed
 from rollwright.rules.character.attempt import Attempt, attempt, forbidden_attribute
 from rollwright.rules.character.changes import apply
@@ -131,7 +131,11 @@ def _require_leave(found: Attempt, terms: dict[str, Any], difficulties: object) 
 
 def _opponent(reader: Reader, first: Roller, intent: Intent) -> Roller:
     given, number = spelled(intent.opponent_given), as_number(intent.opponent)
-    name = str(given.pop("check", first.attempt.check.name))
+    check, general = first.attempt.check, reader.book.spec.action
+    skill = names.fold(str(given.get("skill", check.skill)).partition(":")[0])
+    # An action has its own skill, so another skill answers it with the check behind all actions.
+    differs = check.skill and skill != check.skill and general in reader.book.checks
+    name = str(given.pop("check", general if differs else check.name))
     if number is not None:
         given = opposed.made_up(reader.book.find(name), number) | given
     elif (
@@ -157,17 +161,13 @@ def _opponent(reader: Reader, first: Roller, intent: Intent) -> Roller:
 
 def _secrecy(reader: Reader, bound: Bound, wanted: Secrecy | None) -> Secrecy:
     first, challenge = bound.rollers[0], bound.challenge
-    usual: Secrecy = "open"
     if challenge and challenge.secrecy == "hidden":
         return "hidden"
-    if bound.request and bound.request.secrecy:
-        usual = bound.request.secrecy
-    elif challenge:
-        usual = challenge.secrecy
-    elif first.side.npc and not any(each.side.key.startswith("pc:") for each in bound.rollers):
+    checks = [each.attempt.check for each in bound.rollers]
+    usual = reader.usual_secrecy(checks, bound.request, challenge)
+    players = any(each.side.key.startswith("pc:") for each in bound.rollers)
+    if first.side.npc and not (players or challenge):
         usual = "hidden"
-    elif first.attempt.check.spec.secret and not reader.table.open_secrets:
-        usual = "secret"
     if wanted and wanted != usual and not reader.seat.gm and (usual, wanted) != ("open", "secret"):
         raise Forbidden(f"Only the GM can make that roll {wanted}.")
     return wanted or usual
@@ -194,13 +194,14 @@ def _apply_rules(reader: Reader, bound: Bound, override: bool, reason: str) -> N
             broken.append(str(short))
         if any(broken) and not override:
             read = [name for that, why in check.requires for name in that.names | why.names]
-            telling = (
-                bound.hide_dc and not reader.seat.gm and check.space.behind(read) & check.difficulty
-            )
-            raise Refused(
+            veiled = not reader.seat.gm and (bound.hide_dc or bound.secrecy != "open")
+            telling = veiled and check.space.behind(read) & check.difficulty
+            raise BrokenRule(
                 "The rules forbid that roll. Ask the GM." if telling else next(filter(None, broken))
             )
         bound.rulings += [f"GM override: {rule}" for rule in broken if rule]
+        if each.sheet and (hint := reader.rules.near_miss(each.sheet, found.skill)):
+            bound.rulings.append(hint)
         if found.usual:
             swap = f"{names.title(found.attribute)} in place of {names.title(found.usual)}"
             bound.rulings.append(f"{swap}: {reason}" if reason else swap)

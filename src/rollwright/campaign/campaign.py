@@ -11,7 +11,7 @@ from typing import Self
 from rollwright import names
 from rollwright.campaign import archive, paths, store
 from rollwright.campaign.adoption import Conflict, conflicts
-from rollwright.campaign.commands import Command
+from rollwright.campaign.commands import Command, Reveal, RevealChallenge
 from rollwright.campaign.entries import Entry, entry
 from rollwright.campaign.model import GM, Event, Image, Seat, Table
 from rollwright.campaign.reading import Reader, seat_key
@@ -129,6 +129,20 @@ class Campaign:
             command.run(tx)
             event: Event = tx.commit(key or None)
             return entry(tx, event, False)
+
+    def reveal_all(self, challenge: str = "", *, seat: str | None = None) -> list[Entry]:
+        """Reveal one challenge with its rolls, or every held roll but a hidden challenge's."""
+        if seat is not None:
+            raise Forbidden("Only the GM can reveal rolls.")
+        with self._store.transaction(write=True), self.view() as view:
+            wanted: list[Command] = [Reveal(each) for each in view.held(challenge)]
+            if not challenge:
+                unknown = [each.name for each in view.challenges() if each.secrecy == "hidden"]
+                hidden = {roll for name in unknown for roll in view.held(name)}
+                wanted = [Reveal(each) for each in view.held() if each not in hidden]
+            elif (shown := view.challenge(challenge)).secrecy != "open" or shown.hide_dc:
+                wanted.insert(0, RevealChallenge(challenge))
+            return [self.do(command) for command in wanted]
 
     @contextmanager
     def view(self, seat: str | None = None) -> Iterator[View]:

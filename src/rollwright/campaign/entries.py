@@ -142,9 +142,9 @@ def for_players(
         dice=[each for each in verdict.dice if f".dice.{each.name}" not in veiled],
         total=verdict.total if totalled else None,
         total_parts=verdict.total_parts if totalled and itemised else [],
-        target=None if hide_dc else verdict.target,
+        target=verdict.target if itemised and not hide_dc else None,
         target_parts=verdict.target_parts if itemised and not hide_dc else [],
-        margin=None if hide_dc else verdict.margin,
+        margin=verdict.margin if itemised and not hide_dc else None,
         tags=notes(verdict.tags),
         offer=offer
         and Offer(

@@ -10,12 +10,14 @@ from rollwright.campaign.model import (
     Request,
     RollState,
     Seat,
+    Secrecy,
     Table,
     is_public,
 )
 from rollwright.campaign.store import Store
 from rollwright.errors import Forbidden, Refused, RollwrightError
 from rollwright.rules.character.sheet import Sheet
+from rollwright.rules.check import Check
 from rollwright.rules.rulebook import Rulebook
 
 
@@ -47,6 +49,17 @@ class Reader:
 
     def may_pick(self, pending: PendingPick, state: RollState) -> bool:
         return self.seat.gm or (state.secrecy == "open" and self.plays(pending.chooser))
+
+    def usual_secrecy(
+        self, checks: list[Check], request: Request | None, challenge: Challenge | None
+    ) -> Secrecy:
+        """How secret a player character's roll is, unless whoever makes it says otherwise."""
+        if request and request.secrecy:
+            return request.secrecy
+        if challenge:
+            return challenge.secrecy
+        secret = any(check.spec.secret for check in checks) and not self.table.open_secrets
+        return "secret" if secret else "open"
 
     def find_sheet(self, name: str) -> tuple[str, Sheet]:
         """A sheet by its character's name or its key. A player character comes before an NPC."""

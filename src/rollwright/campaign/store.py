@@ -51,6 +51,9 @@ _PROBLEMS = {
     "CANTOPEN": "cannot be opened or changed. Check that you may write to it and its folder",
     "BUSY": "is in use by another program. Try again",
 }
+STANDING = "images IS NOT NULL AND NOT EXISTS (SELECT 1 FROM events WHERE undoes = e.seq)"
+"""Picks out the events that can still be undone."""
+
 _DECODERS = {kind: msgspec.json.Decoder(shape) for kind, shape in KINDS.items()}
 _EVENT = msgspec.json.Decoder(Event)
 _IMAGES = msgspec.json.Decoder(list[Image])

@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollwright import names
 from rollwright.campaign.binding import Bound, Intent, bind, roller
 from rollwright.campaign.entries import Entry, entry, for_players
 from rollwright.campaign.model import (
@@ -16,6 +17,7 @@ from rollwright.campaign.model import (
     Table,
 )
 from rollwright.campaign.reading import Reader
+from rollwright.campaign.store import STANDING
 from rollwright.errors import Forbidden, Missing, Refused, RollwrightError
 from rollwright.rules.character.attempt import Attempt
 from rollwright.rules.character.sheet import Sheet
@@ -124,9 +126,16 @@ class View:
         events = self._store.events(sql, *arguments, -1 if last is None else min(last, 10**12))
         return [entry(self._reader, *each) for each in (events if after else reversed(events))]
 
-    def held(self) -> list[str]:
+    def last_change(self) -> Entry | None:
+        """What the GM's undo would take back."""
+        found = self._store.events(f"{STANDING} ORDER BY seq DESC LIMIT 1") if self._gm else []
+        return entry(self._reader, *found[0]) if found else None
+
+    def held(self, challenge: str = "") -> list[str]:
         """The ids of the rolls that are still to be revealed, oldest first."""
         ids = [key.partition(":")[2] for key in self._store.scan("held")] if self._gm else []
+        if challenge:
+            ids = list(self._reader.find_challenge(challenge)[1].held.keys() & ids)
         return sorted(ids, key=lambda each: self._store.seq_of(each) or 0)
 
     def picks(self) -> list[ShownPick]:
@@ -155,7 +164,8 @@ class View:
         request: Request
         for request in self._store.scan("request").values():
             if mine := [key for key in request.characters if self._reader.plays(key)]:
-                given = self._terms(request.check, request.given, request.hide_dc)
+                veiled = request.hide_dc or self._will_be_secret(request)
+                given = self._terms(request.check, request.given, veiled)
                 shown.append(
                     Request(
                         request.id,
@@ -171,6 +181,11 @@ class View:
                 )
         return sorted(shown, key=lambda each: int(each.id))
 
+    def _will_be_secret(self, request: Request) -> bool:
+        challenge = self._store.get(f"challenge:{names.fold(request.challenge)}")
+        check = self.book.checks.get(request.check)
+        return not check or self._reader.usual_secrecy([check], request, challenge) != "open"
+
     def _terms(self, check: str, given: dict[str, Given], hide_dc: bool) -> dict[str, Given]:
         if self._gm or not hide_dc:
             return given
@@ -184,7 +199,7 @@ class View:
         return self._challenge(self._reader.find_challenge(name)[1])
 
     def _challenge(self, c: Challenge) -> ShownChallenge:
-        given = self._terms(c.check, c.given, c.hide_dc)
+        given = self._terms(c.check, c.given, c.hide_dc or c.secrecy != "open")
         shown = ShownChallenge(
             c.name, c.check, given, c.score if self._gm else c.shown, c.secrecy, c.hide_dc
         )

@@ -120,7 +120,14 @@ def _simple(name: str, command: Any, summary: str, *options: Any, **fixed: Any) 
     character.command(name, help=summary)(function)
 
 
-_simple("buy", commands.Buy, "Buy one rank with points.", what_skill, override_option)
+_simple(
+    "buy",
+    commands.Buy,
+    "Buy a rank with points.",
+    what_skill,
+    click.option("--ranks", default=1, help="Buy this many at once."),
+    override_option,
+)
 _simple("refund", commands.Refund, "Give back one bought rank.", what_skill)
 _simple("start", commands.Start, "Choose a starting skill that was left open.", what_skill)
 _simple("train", commands.Train, "Spend one span of downtime under a master.", what_skill)

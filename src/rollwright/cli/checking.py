@@ -5,10 +5,12 @@ from typing import Any
 
 import click
 
+from rollwright import names
 from rollwright.cli import picking
 from rollwright.cli.rolling import refuse_seed, seed_option
 from rollwright.cli.shell import (
     Shell,
+    aside,
     block,
     dice_option,
     faces,
@@ -22,6 +24,7 @@ from rollwright.errors import RollwrightError
 from rollwright.report import wording
 from rollwright.report.data import verdict_data
 from rollwright.rules import picks
+from rollwright.rules.check import Check
 from rollwright.rules.inputs import as_number
 from rollwright.rules.loading import load
 from rollwright.rules.rulebook import Opponent
@@ -46,6 +49,12 @@ def opponent(theirs: Words | None) -> Opponent:
     if number is not None and given:
         raise RollwrightError("Give the opponent as one number or as name=value inputs, not both.")
     return number if number is not None else given | ({"check": plain[0]} if plain else {})
+
+
+def mention_ignored(check: Check, given: dict[str, str]) -> None:
+    for name in given:
+        if reason := check.spec.ignores.get(names.identifier(name)):
+            aside(reason)
 
 
 def verdict_text(title: str, verdict: Verdict) -> str:
@@ -84,7 +93,8 @@ def check(
 ) -> None:
     """Resolve a check, and explain the result.
 
-    Outside a campaign, name the rulebook first. An opponent is a character, a number, or inputs.
+    Outside a campaign, name the rulebook first. An opponent is a character, inputs, or one number
+    that it has, such as its score. It rolls too.
 
     \b
     rollwright check RULEBOOK CHECK rank=2
@@ -94,7 +104,7 @@ def check(
     (plain, given), theirs = one_or_two(words)
     wishes = picking.items(pick)
     if len(plain) < 2 and (shell.campaign_name or terms["character"]):
-        from rollwright.campaign.commands import Check, Intent
+        from rollwright.campaign import commands
         from rollwright.cli.doing import do
 
         refuse_seed(seed)
@@ -102,7 +112,13 @@ def check(
             terms |= {"opponent": "".join(theirs[0]), "opponent_given": theirs[1]}
         do(
             shell,
-            Check(Intent("".join(plain), given=given, **terms), faces(dice), wishes, way, target),
+            commands.Check(
+                commands.Intent("".join(plain), given=given, **terms),
+                faces(dice),
+                wishes,
+                way,
+                target,
+            ),
         )
         return
     if len(plain) != 2:
@@ -119,6 +135,11 @@ def check(
     shell.show(
         lambda: verdict_data(verdict), lambda: verdict_text(book.find(plain[1]).title, verdict)
     )
+    mention_ignored(book.find(plain[1]), given)
+    if wishes and verdict.picked is None:
+        aside(picking.TOO_FEW)
+    if shell.campaign_name:
+        aside("This is not in the campaign's log. To roll there, leave the rulebook's name out.")
     chance = random.SystemRandom() if seed is None else random.Random(seed)
     for side in (verdict, verdict.opponent) if shell.interactive else ():
         if side and side.offer and side.offer.picked is None:

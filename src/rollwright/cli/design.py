@@ -69,7 +69,12 @@ def solve_command(
         ),
         lambda: (
             f"{styled(f'{found.name}={spell(found.value)}', bold=True)} gives"
-            f" {with_exact(found.chance)}\n"
+            f" {with_exact(found.chance)}"
+            + (
+                "\n"
+                if found.reachable
+                else f". No value of {found.name} reaches the chance wanted.\n"
+            )
             + block((f"{found.name}={spell(value)}", percent(each)) for value, each in found.nearby)
         ),
     )

@@ -6,7 +6,8 @@ from rollwright.campaign.commands import Command, Pick
 from rollwright.campaign.entries import Entry
 from rollwright.campaign.view import ShownChallenge
 from rollwright.cli import picking
-from rollwright.cli.shell import Shell, block, styled
+from rollwright.cli.shell import Shell, aside, block, styled
+from rollwright.errors import BrokenRule
 from rollwright.report import log, wording
 from rollwright.report.data import Json, odds_data
 from rollwright.report.numbers import decimal, percent
@@ -24,7 +25,12 @@ def entry_text(entry: Entry, *, full: bool = False) -> str:
 def do(shell: Shell, command: Command) -> Entry:
     """Also says what now waits: picks, choices on a sheet, and how a challenge stands."""
     campaign = shell.campaign
-    entry = campaign.do(command, seat=shell.seat)
+    try:
+        entry = campaign.do(command, seat=shell.seat)
+    except BrokenRule as rule:
+        if shell.seat or not (field := command.insisting()):
+            raise
+        raise BrokenRule(f"{rule} To go ahead, add --{field.rpartition('.')[2]}.") from None
     with campaign.view(shell.seat) as view:
         rules = view.book.sheets
         sheets = [view.sheet(n.key)[1] for n in entry.sheets if view.may_open(n.key)]
@@ -53,6 +59,8 @@ def do(shell: Shell, command: Command) -> Entry:
         return "\n".join(filter(None, parts))
 
     shell.show(data, text)
+    if picks and getattr(command, "pick", None):
+        aside(picking.TOO_FEW)
     for pending in picks if shell.interactive else ():
         if click.confirm(styled(f"Pick for {pending.character or 'this roll'} now?"), default=True):
             do(shell, Pick(pending.roll, picking.ask(pending.offer), side=pending.side))

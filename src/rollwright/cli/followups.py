@@ -71,9 +71,7 @@ def reveal(shell: Shell, roll: str) -> None:
     if roll.lower() != "all":
         do(shell, commands.Reveal(roll))
         return
-    with shell.campaign.view(shell.seat) as view:
-        held = view.held()
-    entries = [shell.campaign.do(commands.Reveal(each), seat=shell.seat) for each in held]
+    entries = shell.campaign.reveal_all(seat=shell.seat)
     shell.show(
         lambda: {"events": list(map(entry_data, entries))},
         lambda: "\n".join(map(entry_text, entries)) or "Nothing is held back.",

@@ -8,6 +8,10 @@ from rollwright.errors import RollwrightError
 from rollwright.rules import picks
 from rollwright.rules.verdict import Offer
 
+TOO_FEW = (
+    "--pick named too few options for this roll, so none were taken. Name them all, best first."
+)
+
 pick_option = click.option(
     "--pick", multiple=True, metavar="OPTIONS", help="Options to take, best first: a,b"
 )

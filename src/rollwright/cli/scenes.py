@@ -10,6 +10,7 @@ from rollwright.cli.doing import challenge_data, challenge_text, do
 from rollwright.cli.followups import hide_dc_option, inputs, reason_option
 from rollwright.cli.shell import (
     Shell,
+    aside,
     assignments,
     block,
     dice_option,
@@ -143,6 +144,12 @@ def session() -> None:
 def end_session(shell: Shell, dice: str | None) -> None:
     """End the game session. Each marked skill gets its test."""
     do(shell, commands.EndSession(faces(dice)))
+    with shell.campaign.view() as view:
+        if view.book.spec.progress and (held := view.held()):
+            aside(
+                f"Rolls are still held back ({', '.join(held[-5:])}), with any marks that they"
+                " earned. To count those now: undo, reveal all, and end the game session again."
+            )
 
 
 @click.group()

@@ -100,6 +100,11 @@ def styled(text: str, **style: Any) -> str:
     return click.style(names.printable(text), **style) if style else names.printable(text)
 
 
+def aside(text: str) -> None:
+    """Something to know that is no part of the result."""
+    click.echo(styled(text), err=True)
+
+
 def block(lines: Lines, indent: int = 2) -> str:
     """Labelled lines, with the labels in a column."""
     listed = list(lines)

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from rollwright import files
-from rollwright.cli.checking import one_or_two, opponent
-from rollwright.cli.shell import Shell, styled
+from rollwright.cli.checking import mention_ignored, one_or_two, opponent
+from rollwright.cli.shell import Shell, aside, styled
 from rollwright.errors import RollwrightError
 from rollwright.report.grid import FORMATS, Grid
 from rollwright.rules.check import Check
@@ -68,6 +68,7 @@ def subject(
         raise RollwrightError(
             f"Name a rulebook and one check, or with --as only the check.{checks}"
         )
+    mention_ignored(check, given)
     versus = opponent(theirs)
     return check, inputs, None if versus is None else book.opponent(check, versus)
 
@@ -84,4 +85,4 @@ def save_chart(path: Path | None, draw: Callable[[Any, str], bytes]) -> None:
         from rollwright.report import charts
 
         files.write_new(path, draw(charts, path.suffix.lower().lstrip(".")), replace=True)
-        click.echo(styled(f"Chart saved to {path}"), err=True)
+        aside(f"Chart saved to {path}")

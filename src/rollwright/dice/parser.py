@@ -162,6 +162,10 @@ _HINTS = (
     (r"x(?![a-z])", "x can mean explode or times. Write ! to explode, or * for times."),
     (r"(ro|rr|cs|min?|max?|e)(?![a-z])", "It needs a number touching it, as in ro1, cs>=8 or mi2."),
     (r"r(?![a-z])", "r differs by tool. Write ro to reroll once, or rr to reroll until it stops."),
+    (
+        r",\s*[0-9]*d",
+        "A pool has dice of one size. In a rulebook, name each and use max() or min().",
+    ),
     (r"[.,][0-9]", "Only whole numbers work. For a half, write / 2."),
     (r"[<>=≤≥≠]|!=", "A comparison has one value on each side. Use brackets or 'and' for more."),
     (r"\[", "Close the label with ]."),

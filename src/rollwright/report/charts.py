@@ -17,7 +17,7 @@ from rollwright.analysis.solve import measure_name
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.errors import LimitError, RollwrightError
 from rollwright.report import wording
-from rollwright.report.numbers import decimal
+from rollwright.report.numbers import decimal, percent
 from rollwright.report.odds_tables import heading
 from rollwright.rules.check import Check
 from rollwright.rules.formulas import spell
@@ -234,7 +234,9 @@ def _heat(axes: Any, grid: list[list[float]], label: str, length: bool) -> None:
     axes.figure.colorbar(image, label=label, format=None if length else PercentFormatter(1))
     for y, row in enumerate(grid if len(grid[0]) <= 24 else ()):
         for x, value in enumerate(row):
-            text = "" if value != value else f"{value:.1f}" if length else f"{100 * value:.0f}"
+            text = ""
+            if value == value:  # A row that the rules refuse is NaN.
+                text = f"{value:.1f}" if length else percent(Fraction(value), 0).rstrip("%")
             colour = "white" if image.norm(value) > 0.6 else "#222222"
             axes.text(x, y, text, ha="center", va="center", fontsize=7.5, color=colour)
 

@@ -17,13 +17,14 @@ from rollwright.rules.opposed import stand_in_difficulty
 
 
 def heading(check: Check, inputs: Mapping[str, object], varied: Iterable[str] = ()) -> str:
-    """The check, with the inputs that are fixed at something other than their default."""
+    """The check, with the fixed inputs that count for something or are not as usual."""
     skipped, opposed = set(varied), any(name.startswith("vs.") for name in inputs)
     usual = {**check.defaults, **(stand_in_difficulty(check, {}) if opposed else {})}
     fixed = [
         f"{name}={spell(value)}"
         for name, value in inputs.items()
-        if name not in skipped and value != usual.get(name.removeprefix("vs."))
+        if name not in skipped
+        and (value != usual.get(name.removeprefix("vs.")) or (type(value) is int and value > 1))
     ]
     return f"{check.book.title}: {check.title}" + (f" ({' '.join(fixed)})" if fixed else "")
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from rollwright import names
-from rollwright.dice.syntax import Pool
 from rollwright.report import wording
+from rollwright.rules.character.sheet_rules import EVENTS
 from rollwright.rules.check import Check
 from rollwright.rules.format.fields import Effect, Named
 from rollwright.rules.formulas import TableData, spell
@@ -33,7 +33,9 @@ def effect(each: Effect) -> str:
 
 def input_lines(check: Check) -> Iterator[Line]:
     for name, spec in check.inputs.items():
-        default = f", default {spell(check.defaults[name])}" if name in check.defaults else ""
+        default = (
+            f", default {spell(usual)}" if (usual := check.defaults.get(name, "")) != "" else ""
+        )
         yield name, f"{describe(spec)}{default}. {spec.about}".strip()
 
 
@@ -44,6 +46,7 @@ def rule_lines(check: Check) -> Iterator[Line]:
         yield "Uses", names.listing(map(names.title, spec.attributes), "or")
     yield from (("Needs", each.that) for each in spec.requires)
     yield from (("Refuses", reason) for reason in spec.refuses.values())
+    yield from (("Ignores", reason) for reason in spec.ignores.values())
     yield from (("Roll", f"{name} = {dice}") for name, dice in spec.dice.items())
     yield from (("Let", f"{name} = {formula}") for name, formula in spec.values.items())
     yield from (
@@ -83,12 +86,11 @@ def rule_lines(check: Check) -> Iterator[Line]:
 
 
 def sum_line(check: Check) -> str:
-    """The total against the target, with plain dice in place of their names."""
+    """The dice, and the total against the target."""
     spec = check.spec
-    dice = {n: str(r.node) for n, r in check.space.dice.items() if isinstance(r.node, Pool)}
-    text = re.sub(r"\s*\[.*?\]", "", spec.total + f" against {spec.target}" * bool(spec.target))
-    text = re.sub(r"\w+", lambda word: dice.get(word[0], word[0]), text)
-    return f"{text.replace('_', ' ')}." if spec.total else ""
+    total = spec.total + f" against {spec.target}" * bool(spec.target and spec.total)
+    parts = [*(f"{name} = {dice}" for name, dice in spec.dice.items()), total]
+    return re.sub(r"\s*\[.*?\]", "", "; ".join(filter(None, parts)))
 
 
 def option_lines(check: Check) -> list[Line]:
@@ -107,6 +109,8 @@ def character_lines(book: Rulebook) -> Iterator[Line]:
     count = "Any number" if character.starting_skills is None else character.starting_skills
     yield "Starting skills", f"{count} at rank {character.starting_rank}"
     yield "Top rank", character.max_rank
+    if character.rank_cost:
+        yield "Cost of a rank", character.rank_cost
     if character.rank_names:
         yield "Ranks", ", ".join(f"{rank} {name}" for rank, name in enumerate(character.rank_names))
     for name, budget in spec.budgets.items():
@@ -122,7 +126,15 @@ def character_lines(book: Rulebook) -> Iterator[Line]:
             "Progress",
             text + f" A span of downtime gives {progress.training}." * bool(progress.training),
         )
-    for group in (spec.counters, spec.lists, spec.stakes, spec.stand_ins):
+    for name, counter in spec.counters.items():
+        span = f"{counter.min} to {counter.max}" if counter.max else f"{counter.min} or more"
+        yield titled(name, counter), f"{span}, starting at {counter.start}. {counter.about}".strip()
+    for name in EVENTS:
+        if effects := getattr(spec.events, name):
+            yield names.title(name), "; ".join(map(effect, effects))
+    if spec.events.initiative:
+        yield "Turn order", spec.events.initiative
+    for group in (spec.lists, spec.stakes, spec.stand_ins):
         yield from ((titled(name, each), each.about) for name, each in group.items() if each.about)
     for kind, origins in spec.origins.items():
         yield titled(kind, origins), f"{origins.about} {', '.join(origins.options)}".strip()

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from rollwright import names
 from rollwright.dice.formula import Formula, Value, choose
-from rollwright.dice.syntax import Call
+from rollwright.dice.syntax import Call, Text, walk
 from rollwright.errors import Key, Missing, Refused, RollwrightError, RulebookError
 from rollwright.rules.effects import Effects
-from rollwright.rules.format.check_schema import Ending, Outcome, Tag
+from rollwright.rules.format.check_schema import Ending, Input, Outcome, Tag
 from rollwright.rules.format.lineage import Lineage
 from rollwright.rules.format.schema import Book
 from rollwright.rules.formulas import Formulas, Rule, Values, at, readings_in
@@ -50,6 +50,7 @@ class Check:
             self._read_inputs()
             self._read_rules()
             self._check_rows()
+            self._name_the_context()
         except RulebookError as error:
             place = lineage.place(error.key)
             used = "" if place[: len(lineage.key)] == lineage.key else f" (as used by {name})"
@@ -103,12 +104,17 @@ class Check:
                 raise RulebookError(f"{problem} it takes whatever is left.", ("outcomes", index))
         if max(len(spec.outcomes), len(spec.endings), len(spec.tags)) > ROWS:
             raise RulebookError(f"The limit is {ROWS} each of outcomes, endings and tags.")
+        if both := sorted(self.inputs.keys() & spec.ignores.keys()):
+            problem = f"'{both[0]}' is an input, so it cannot also be ignored."
+            raise RulebookError(problem, ("inputs", both[0]))
         if bool(spec.tallies) != bool(spec.endings):
             raise RulebookError("A challenge needs both tallies and endings.", ("tallies",))
         numbers = [name for name, each in self.inputs.items() if kind_of(each) == "number"]
         for index, tally in enumerate(spec.tallies):
             with at("tallies", index):
                 names.find(tally, numbers, "number input")
+                if self.inputs[tally].sheet:
+                    raise RulebookError("A tally is shared, so it cannot come from one sheet.")
         if (
             self.space.inputs_behind(n for rule in self.costs.rules for n in rule.names)
             & self.difficulty
@@ -117,6 +123,24 @@ class Check:
                 "A check's own effects are shown to players, so they cannot read a difficulty."
             )
             raise RulebookError(f"{problem} Move this to an outcome.", ("effects",))
+
+    def _name_the_context(self) -> None:
+        """Where the skill or attribute in use changes the odds, it is an input like any other."""
+        space, book = self.space, self.book
+        rules = [that for that, _ in self.requires] + [*space.dice.values()]
+        rules += [row.when for row in self.outcomes + self.endings + self.tags]
+        rules += [rule for row in self.outcomes for rule in row.tally.values()]
+        rules += filter(None, [self.compare, self.picks.uncapped if self.picks else None])
+        read = space.behind(name for rule in rules for name in rule.names)
+        self.named = [n for n in ("skill", "attribute") if n in read and n not in self.inputs]
+        for name in self.named:
+            nodes = (r.node for r in (*rules, *space.early.values(), *space.late.values()))
+            quoted = [each.value for node in nodes for each in walk(node) if type(each) is Text]
+            listed = book.skills if name == "skill" else book.attributes
+            own = book.skills[self.skill].attribute if self.skill else ""
+            default = self.defaults[name] = self.skill if name == "skill" else own
+            choices = list(dict.fromkeys([*quoted * (name == "skill"), *listed, default]))
+            self.inputs = self.inputs | {name: Input(text=name == "skill", choices=choices)}
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -150,10 +174,17 @@ class Check:
             )
         raise RollwrightError(names.unknown(written, self.inputs, f"input of {self.name}"))
 
+    def heeded(self, given: Mapping[str, object]) -> Mapping[str, object]:
+        """`given` without what the rules say makes no difference to this check."""
+        ignored = self.spec.ignores
+        if not ignored:
+            return given
+        return {name: v for name, v in given.items() if names.identifier(name) not in ignored}
+
     def bind(self, given: Mapping[str, object]) -> dict[str, Given]:
         """Every input, from those given and the defaults."""
         bound: dict[str, Given] = {}
-        for written, value in given.items():
+        for written, value in self.heeded(given).items():
             name = written if written in self.inputs else self.input_name(written)
             if name in bound:
                 raise RollwrightError(f"{name} is given twice.")

@@ -38,10 +38,11 @@ def read_number(name: str, value: object, low: int = -(10**15), high: int = 10**
 
 
 def read_input(name: str, spec: Input, value: object) -> Given:
+    if spec.text:
+        listed = names.match(str(value), spec.choices)
+        return names.tidy(str(value), name) if listed is None else listed
     if spec.choices:
         return names.find(str(value), spec.choices, f"choice of {name}")
-    if spec.text:
-        return names.tidy(str(value), name)
     if type(spec.default) is not bool:
         return read_number(name, value, spec.min, spec.max)
     answer = _YES_NO.get(str(value).strip().lower())
@@ -58,8 +59,8 @@ def every_value(spec: Input) -> Sequence[Given]:
 
 
 def describe(spec: Input) -> str:
-    if spec.choices:
-        return names.listing(spec.choices, "or")
     if spec.text:
         return "any text"
+    if spec.choices:
+        return names.listing(filter(None, spec.choices), "or")
     return "yes or no" if type(spec.default) is bool else f"{spec.min} to {spec.max}"

@@ -1,5 +1,6 @@
 """The names of one check: their types, what each depends on, and the order to work them out in."""
 
+import re
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 
@@ -62,8 +63,16 @@ class Namespace:
 
     def _kind(self, name: str) -> Kind:
         if name not in self.kinds:
-            raise NotationError(names.unknown(name, self._known, "input, die or value"))
+            raise NotationError(self._unknown(name))
         return self.kinds[name]
+
+    def _unknown(self, name: str) -> str:
+        if name in self.after.tables:
+            return f"{name} is a table. Look a row up as {name}(...)."
+        if (dice := re.fullmatch(r"(\w+?)(d[0-9]\w*)", name)) and dice[1] in self._known:
+            return f"Put the number of dice in brackets: ({dice[1]}){dice[2]}."
+        hint = f" To read a number on the sheet, add inputs.{name}."
+        return names.unknown(name, self._known, "input, die or value") + hint
 
     def _early_kind(self, name: str) -> Kind:
         kind = self._kind(name)
@@ -77,6 +86,9 @@ class Namespace:
             raise NotationError(names.unknown(pool, self.pools, "pool under 'dice'"))
         if not _is_pool(self.pools[pool]):
             raise NotationError(f"{call} needs '{pool}' to be one dice term, such as (n)d6.")
+        if isinstance(number, Name) and number.name in self.pools and call.name != "count":
+            better = "max" if call.name == "highest" else "min"
+            raise NotationError(f"To choose between two rolls, write {better}({pool}, {number}).")
         if number is not None:
             expect(number, "number", self.before)
 

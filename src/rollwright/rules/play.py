@@ -5,10 +5,20 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rollwright.dice.faces import Faces
-from rollwright.dice.formula import Value, compile_formula
+from rollwright.dice.formula import BUILT_IN, READINGS, Value, compile_formula
 from rollwright.dice.rolled import kept_values
 from rollwright.dice.roller import roll_tree
-from rollwright.dice.syntax import Chain, Commented, Labelled, Name, Node, Number, unwrap
+from rollwright.dice.syntax import (
+    Call,
+    Chain,
+    Commented,
+    Labelled,
+    Name,
+    Node,
+    Number,
+    unwrap,
+    walk,
+)
 from rollwright.errors import LimitError, Refused
 from rollwright.rules.check import Check, Row
 from rollwright.rules.drawing import dice_for
@@ -126,7 +136,10 @@ def _label(term: Node) -> str:
     term = unwrap(term)
     if isinstance(term, Number) or not names_in(term):
         return ""
-    return term.name.replace("_", " ") if isinstance(term, Name) else str(term)
+    if isinstance(term, Call) and term.name not in BUILT_IN:
+        return str(term) if term.name in READINGS else term.name.replace("_", " ")
+    read = dict.fromkeys(each.name for each in walk(term) if isinstance(each, Name))
+    return " and ".join(name.replace("_", " ") for name in read if name in names_in(term))
 
 
 @lru_cache(maxsize=512)

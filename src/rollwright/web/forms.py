@@ -46,6 +46,8 @@ class Field(Struct):
     free: bool = False
     bounds: tuple[int, int] | None = None
     rare: bool = False
+    taps: list[str] = []
+    """Suggestions that get a button each."""
 
 
 def convert(fields: object, kind: type[T]) -> T:
@@ -153,7 +155,13 @@ def _sheet_fields(
         free = rules.free_skills == "anyone" or (sheet is None and rules.free_skills == "granted")
         fields.append(
             Field(
-                "skill", "Skill", blank="none", value=skill, options=list(ranked.items()), free=free
+                "skill",
+                "Skill",
+                blank="none",
+                value=skill,
+                options=list(ranked.items()),
+                free=free,
+                taps=list(held)[:8],
             )
         )
     if reads(rules, check, "score"):

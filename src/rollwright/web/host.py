@@ -6,6 +6,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from rollwright import names
 from rollwright.campaign import archive, paths
 from rollwright.campaign.campaign import Campaign
 from rollwright.errors import RollwrightError
@@ -22,6 +23,7 @@ def _listing(rooms: Rooms) -> list[dict[str, object]]:
         try:
             with Campaign(path) as campaign, campaign.view() as view:
                 about = f"{view.book.title}, game session {view.table.session}"
+                about += f" ({path.stem})" * (names.fold(view.table.title) != path.stem)
                 found.append(
                     {
                         "id": name,

@@ -37,7 +37,7 @@ def roll(view: View, query: Query) -> str:
     terms = (challenge.given if challenge else {}) | (request.given if request else {})
     fixed = set(check.spec.tallies if challenge else ())
     if not gm:
-        hidden = any(each.hide_dc for each in (request, challenge) if each)
+        hidden = challenge and (challenge.hide_dc or challenge.secrecy != "open")
         fixed |= (terms.keys() - {"attribute"}) | (check.difficulty if hidden or request else set())
     fields = forms.roll_fields(
         book, check, sheets.get(who), fixed, gm=gm, sheets=who != "-", skill=query.get("skill", "")
@@ -84,7 +84,10 @@ PANELS: dict[str, Callable[[View, Query], str]] = {
         view.table.encounter, view.sheets(), view.book
     ),
     "downtime": lambda view, query: macro("panels", "downtime")(view.sheets(), view.book),
-    "session": lambda view, query: macro("panels", "session")(view.table, view.sheets(), view.book),
+    "session": lambda view, query: macro("panels", "session")(
+        view.table, view.sheets(), view.book, len(view.held())
+    ),
+    "undo": lambda view, query: macro("panels", "undo")(view.last_change()),
     "more": lambda view, query: macro("panels", "more")(
         view.table, view.book, list(built_in() | built_in("examples")), view.seat.gm
     ),

@@ -102,7 +102,8 @@ def regions(view: View) -> dict[str, str]:
 
 
 def _glance_html(view: View, key: str, sheet: Sheet) -> str:
-    return macro("gm", "glance")(key, layout(view.book.sheets, sheet))
+    rules = view.book.sheets
+    return macro("gm", "glance")(key, layout(rules, sheet), rules.top_rank(sheet) > 1)
 
 
 def card(view: View, entry: Entry) -> dict[str, str]:

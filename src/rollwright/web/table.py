@@ -15,9 +15,8 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from rollwright import names
-from rollwright.campaign import commands
 from rollwright.campaign.view import View
-from rollwright.errors import Forbidden, Refused, RollwrightError
+from rollwright.errors import BrokenRule, Forbidden, RollwrightError
 from rollwright.report.log import log_csv, log_markdown
 from rollwright.rules.character.sheet_file import write_sheet
 from rollwright.web import panels, previews, screens
@@ -48,19 +47,19 @@ async def do(visitor: Visitor) -> Response:
     room, given = visitor.room, await run_in_threadpool(command, name, fields, gm=gm)
     try:
         entry = await room.use(partial(room.campaign.do, given, seat=visitor.seat, key=key))
-    except Refused as refusal:
-        return JSONResponse({"error": str(refusal), "insist": _insist(given) if gm else None}, 400)
+    except BrokenRule as refusal:
+        return JSONResponse(
+            {"error": str(refusal), "insist": given.insisting() if gm else None}, 400
+        )
     room.announce()
     return JSONResponse({"id": entry.id, "summary": entry.summary})
 
 
-def _insist(given: commands.Command) -> str | None:
-    """The field that lets the GM go ahead anyway, if this command has one that is not yet set."""
-    if isinstance(given, commands.Check):
-        return None if given.intent.override else "intent.override"
-    return next(
-        (name for name in ("override", "accept") if getattr(given, name, True) is False), None
-    )
+async def reveal(visitor: Visitor) -> Response:
+    room, challenge = visitor.room, str((await visitor.fields()).get("challenge", ""))
+    await room.use(partial(room.campaign.reveal_all, challenge, seat=visitor.seat))
+    room.announce()
+    return JSONResponse({"summary": "Revealed."})
 
 
 async def panel(visitor: Visitor) -> Response:
@@ -132,6 +131,7 @@ ROUTES = [
     Route("/", visit(page)),
     Route("/stream", visit(stream)),
     Route("/do/{command}", visit(do), methods=["POST"]),
+    Route("/reveal", visit(reveal), methods=["POST"]),
     Route("/renew", visit(renew), methods=["POST"]),
     Route("/panel/{panel}", visit(panel)),
     Route("/preview/roll", visit(previews.roll), methods=["POST"]),

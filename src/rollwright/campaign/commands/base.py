@@ -16,6 +16,10 @@ class Command(Struct, forbid_unknown_fields=True):
 
     for_players: ClassVar[bool] = False
 
+    def insisting(self) -> str:
+        """The field that would let the GM go past a `BrokenRule`, if there is one not yet set."""
+        return next((n for n in ("override", "accept") if getattr(self, n, True) is False), "")
+
     def run(self, tx: Transaction) -> None:
         raise NotImplementedError
 

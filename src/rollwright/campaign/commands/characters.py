@@ -58,9 +58,9 @@ class AddCharacter(Command):
             tx.put(seat_key(tx.seat), Seat(tx.seat.name, characters=[*tx.seat.characters, key]))
 
 
-def require_free_name(tx: Transaction, name: str) -> None:
+def require_free_name(tx: Transaction, name: str, way_out: str = "Use another name.") -> None:
     if taken := names.match(name, [sheet.name for sheet in tx.sheets().values()]):
-        raise Refused(f"There is already a character called {taken}.")
+        raise Refused(f"There is already a character called {taken}. {way_out}")
 
 
 def _add(tx: Transaction, sheet: Sheet, override: bool) -> str:
@@ -91,6 +91,7 @@ class ImportCharacter(Command):
                 )
             tx.save(key, sheet, override=self.override)
         else:
+            require_free_name(tx, sheet.name, "Import with replace to update that one.")
             _add(tx, sheet, self.override)
         tx.log("join", f"{sheet.name} is brought in from a file", public=not sheet.npc)
 

@@ -20,7 +20,7 @@ OPEN_AT_ONCE = 50
 def _terms(tx: Transaction, check: Check, given: dict[str, Any]) -> dict[str, Given]:
     """Inputs that are fixed ahead of a roll, checked as far as they can be with no character."""
     terms: dict[str, Given] = {}
-    for name, value in spelled(given).items():
+    for name, value in check.heeded(spelled(given)).items():
         naming = name in ("skill", "attribute", "specialty", "stake", *tx.book.spec.stand_ins)
         if (
             naming
@@ -49,6 +49,10 @@ def _require_room(tx: Transaction, kind: str) -> None:
 
 def _draft(tx: Transaction, intent: Intent, characters: list[str]) -> tuple[Request, Check]:
     _require_room(tx, "request")
+    if intent.opponent or intent.opponent_given:
+        raise Refused(
+            "The GM makes an opposed roll, for both sides. Roll it, and do not ask for it."
+        )
     challenge = tx.find_challenge(intent.challenge)[1] if intent.challenge else None
     if challenge and challenge.secrecy == "hidden":
         raise Refused(f"Players do not know of {challenge.name}. Reveal the challenge first.")

@@ -91,6 +91,9 @@ class Check(Command):
     way: str | None = None
     target: str = ""
 
+    def insisting(self) -> str:
+        return "" if self.intent.override else "intent.override"
+
     def run(self, tx: Transaction) -> None:
         bound = bind(tx, self.intent)
         first, check = bound.rollers[0], bound.rollers[0].attempt.check

@@ -6,10 +6,11 @@ from rollwright import names
 from rollwright.campaign.commands.base import Command, prose
 from rollwright.campaign.commands.characters import require_free_name
 from rollwright.campaign.transaction import Transaction
-from rollwright.errors import Refused, RollwrightError
+from rollwright.errors import BrokenRule, Refused, RollwrightError
 from rollwright.rules.character import advancement
 from rollwright.rules.character.changes import apply, bounds, counter_title
-from rollwright.rules.character.sheet import NOTES, Sheet
+from rollwright.rules.character.creation import take_origin
+from rollwright.rules.character.sheet import NOTES, RANKS, Sheet
 from rollwright.rules.effects import Change
 from rollwright.rules.inputs import read_number
 
@@ -23,9 +24,10 @@ class SheetEdit(Command):
 
     def run(self, tx: Transaction) -> None:
         key, sheet = tx.own_sheet(self.character)
+        hint = tx.rules.near_miss(sheet, getattr(self, "skill", "").strip().lower())
         name, did = sheet.name, self.edit(tx, sheet)
         tx.save(key, sheet, override=getattr(self, "override", False))
-        tx.log("sheet", f"{name} {did}", public=not sheet.npc)
+        tx.log("sheet", f"{name} {did}" + f". {hint}" * bool(hint), public=not sheet.npc)
 
 
 class Set(SheetEdit):
@@ -70,8 +72,18 @@ class Set(SheetEdit):
                 sheet.level = read_number(name, value)
             elif name in book.attributes:
                 sheet.attributes[name] = read_number(name, value)
+            elif name not in sheet.origins:
+                take_origin(tx.rules, sheet, name, str(value), tx.system_faces)
+            elif self.override:
+                options = book.origins[name].options
+                sheet.origins[name] = names.match(str(value), options) or names.tidy(
+                    str(value), name
+                )
             else:
-                sheet.origins[name] = names.tidy(str(value), name)
+                raise BrokenRule(
+                    f"{sheet.name} has what {sheet.origins[name]} gave. Overriding changes only the"
+                    " name, and leaves the skills to grant."
+                )
         else:
             _set_counter(tx, sheet, name, read_number(name, value), self.override)
 
@@ -82,7 +94,9 @@ def _set_counter(tx: Transaction, sheet: Sheet, name: str, value: int, override:
         tx.require_gm(f"change {title}")
     low, high = bounds(tx.rules, sheet, name)
     if not low <= value <= high and not (override and spec):
-        raise Refused(f"{title} cannot be {f'below {low}' if value < low else f'above {high}'}.")
+        raise (BrokenRule if spec else Refused)(
+            f"{title} cannot be {f'below {low}' if value < low else f'above {high}'}."
+        )
     sheet.counters[name] = value
 
 
@@ -167,9 +181,13 @@ class Buy(SheetEdit):
 
     skill: str
     override: bool = False
+    ranks: int = 1
 
     def edit(self, tx: Transaction, sheet: Sheet) -> str:
-        return f"takes a rank of {names.title(advancement.buy(tx.rules, sheet, self.skill))}"
+        for _ in range(read_number("ranks", self.ranks, 1, RANKS)):
+            skill = advancement.buy(tx.rules, sheet, self.skill)
+        ranks = "a rank" if self.ranks == 1 else f"{self.ranks} ranks"
+        return f"takes {ranks} of {names.title(skill)}"
 
 
 class Refund(SheetEdit):

@@ -7,9 +7,9 @@ from rollwright.campaign.adoption import adapt, conflicts
 from rollwright.campaign.commands.base import Command, prose
 from rollwright.campaign.model import Seat, is_public
 from rollwright.campaign.reading import seat_key
-from rollwright.campaign.store import Row
+from rollwright.campaign.store import STANDING, Row
 from rollwright.campaign.transaction import Transaction
-from rollwright.errors import Forbidden, LimitError, Refused
+from rollwright.errors import BrokenRule, Forbidden, LimitError, Refused
 from rollwright.rules.loading import restore
 
 SEATS = 50
@@ -92,13 +92,12 @@ class Adopt(Command):
         found = conflicts(tx, book)
         if found and not self.accept:
             listed = "".join(f"\n- {each}" for each in found)
-            raise Refused(
-                "The new rules conflict with this campaign. Accepting keeps everything as it"
-                f" is.{listed}"
+            raise BrokenRule(
+                f"The new rules conflict with this campaign:{listed}\n"
+                "Accepting them takes nothing off any sheet."
             )
-        for each in found:
-            if each.key:
-                tx.overrides.setdefault(each.key, []).append(each.problem)
+        for key in dict.fromkeys(each.key for each in found if each.key):
+            tx.overrides[key] = [f"The sheet is kept, though it conflicts with {book.title}."]
         for key, sheet in tx.sheets().items():
             tx.put(key, adapt(book.sheets, sheet))
         tx.put("rulebook", book.data)
@@ -110,8 +109,13 @@ class Undo(Command):
 
     for_players = True
 
+    only: str = ""
+    """The id of the entry meant, so that a change made meanwhile is not undone by mistake."""
+
     def run(self, tx: Transaction) -> None:
         row = self._last(tx)
+        if self.only not in ("", row.event.id):
+            raise Refused("Something else has happened since, so nothing was undone.")
         for image in row.images or ():
             tx.restore(image)
         tx.store.run("DELETE FROM tokens WHERE seat NOT IN (SELECT key FROM state)")
@@ -124,11 +128,10 @@ class Undo(Command):
         )
 
     def _last(self, tx: Transaction) -> Row:
-        standing = "images IS NOT NULL AND NOT EXISTS (SELECT 1 FROM events WHERE undoes = e.seq)"
         if tx.seat.gm:
-            found = list(tx.store.rows(f"{standing} ORDER BY seq DESC LIMIT 1"))
+            found = list(tx.store.rows(f"{STANDING} ORDER BY seq DESC LIMIT 1"))
         else:
-            own = f"seat = ? AND {standing} AND json_extract(body, '$.kind') = 'sheet'"
+            own = f"seat = ? AND {STANDING} AND json_extract(body, '$.kind') = 'sheet'"
             found = list(tx.store.rows(f"{own} ORDER BY seq DESC LIMIT 1", seat_key(tx.seat)))
         if not found:
             raise Refused(

@@ -60,14 +60,17 @@ class StartEncounter(Command):
             values = tx.rules.values((turn.key and tx.store.get(turn.key)) or Sheet(""))
             return roll_tree(settle(rule.node, values, rule.functions), tx.system_faces).total
 
-        if rule and not self.keep_order:
-            turns.sort(key=initiative, reverse=True)
+        rolled = {turn: initiative(turn) for turn in turns if rule and not self.keep_order}
+        turns.sort(key=lambda turn: -rolled.get(turn, 0))
         tx.table.encounter = Encounter(turns)
         tx.put("table", tx.table)
         for turn in turns:
             _happen(tx, "encounter_start", turn.key)
         _happen(tx, "turn_start", turns[0].key)
-        tx.log("encounter", f"An encounter begins: {', '.join(turn.name for turn in turns)}")
+        # An NPC's total could give away a number on its sheet.
+        shown = {t: f" ({n})" for t, n in rolled.items() if not t.key.startswith("npc:")}
+        order = ", ".join(turn.name + shown.get(turn, "") for turn in turns)
+        tx.log("encounter", f"An encounter begins: {order}")
 
 
 class Reorder(Command):

@@ -42,7 +42,9 @@ class Attempt(Struct, kw_only=True):
 
 def reads(rules: SheetRules, check: Check, name: str) -> bool:
     """Whether `check` takes a skill's `rank` or an attribute's `score` from the sheet."""
-    return any(name in rule.names for rule in rules.supplies[check].values())
+    source = "skill" if name == "rank" else "attribute"
+    supplies = rules.supplies[check].values()
+    return source in check.named or any(rule.names & {name, source} for rule in supplies)
 
 
 def attempt(
@@ -69,8 +71,10 @@ def attempt(
     found.skill = _skill(rules, check, sheet, said)
     _choose_attribute(rules, found, said.get("attribute", ""))
     values = rules.values(sheet, encounter=encounter)
-    values |= {"rank": sheet.rank(found.skill)} if found.skill else {}
-    values |= {"score": values[found.attribute]} if found.attribute else {}
+    values |= {"rank": sheet.rank(found.skill), "skill": found.skill} if found.skill else {}
+    values |= (
+        {"score": values[found.attribute], "attribute": found.attribute} if found.attribute else {}
+    )
     supplies = rules.supplies[check]
     found.inputs = {check.input_name(name): value for name, value in inputs.items()}
     found.by_hand = [name for name in found.inputs if name in supplies or check.inputs[name].gm]
@@ -79,8 +83,9 @@ def attempt(
             continue
         if rule.names <= values.keys():
             found.inputs[name] = rule.run(values)
-        elif name not in check.defaults:
-            raise _unnamed(rules, check, "rank" in rule.names - values.keys())
+        elif check.defaults.get(name, True):  # Only a default of 0 or no can mean "none applies".
+            raise _unnamed(rules, check, bool({"rank", "skill"} & rule.names - values.keys()))
+    found.inputs |= {name: getattr(found, name) for name in check.named}
     return found
 
 
@@ -88,7 +93,7 @@ def _separate(
     rules: SheetRules, check: Check, given: Mapping[str, object]
 ) -> tuple[dict[str, str], dict[str, object]]:
     said, inputs = {}, {}
-    for written, value in given.items():
+    for written, value in check.heeded(given).items():
         name = names.identifier(written)
         if name in check.spec.refuses:
             raise Refused(check.spec.refuses[name])

@@ -6,7 +6,7 @@ from rollwright import names
 from rollwright.dice.faces import Faces
 from rollwright.dice.notation import read
 from rollwright.dice.roller import roll_tree
-from rollwright.errors import Refused, RollwrightError
+from rollwright.errors import BrokenRule, Refused, RollwrightError
 from rollwright.rules.character import advancement, legality
 from rollwright.rules.character.changes import apply
 from rollwright.rules.character.sheet import Sheet
@@ -51,6 +51,8 @@ def create(
     book, level, rolled = rules.book, rules.book.character.level, []
     known = [*book.attributes, *book.origins, *book.counters, "skills", "buy", "grant"]
     known += ["level"] if level else []
+    if not level and names.match("level", given):
+        raise Refused(f"{book.title} has no levels. Leave the level out.")
     said = {names.find(key, known, "thing to give a character"): v for key, v in given.items()}
     if len(said) < len(given):
         raise RollwrightError("Something is given twice, in different spellings.")
@@ -78,13 +80,11 @@ def create(
             advancement.start(rules, sheet, skill)
         except Refused as rule:
             if not override:
-                raise
+                raise BrokenRule(str(rule)) from None
             advancement.grant(rules, sheet, skill, book.character.starting_rank)
             overridden.append(str(rule))
     for origin in origins:
-        for skill, rank in origin.grants.items():
-            held = rules.skill_name(sheet, skill, granted=True)
-            advancement.grant(rules, sheet, skill, max(rank, sheet.rank(held)))
+        _grant(rules, sheet, origin)
     for skill in listed(said.get("grant", "")):
         advancement.grant(rules, sheet, skill)
     for skill in listed(said.get("buy", "")):
@@ -92,6 +92,20 @@ def create(
     if roll:
         _roll_skills(rules, sheet, suggested, faces)
     return sheet, rolled, overridden
+
+
+def take_origin(rules: SheetRules, sheet: Sheet, kind: str, wanted: str, faces: Faces) -> None:
+    """Give a character a background or the like that was left open, with all that it brings."""
+    for origin in _origins(rules, sheet, {kind: wanted}, faces, False):
+        for skill in origin.starts:
+            advancement.start(rules, sheet, skill)
+        _grant(rules, sheet, origin)
+
+
+def _grant(rules: SheetRules, sheet: Sheet, origin: Origin) -> None:
+    for skill, rank in origin.grants.items():
+        held = rules.skill_name(sheet, skill, granted=True)
+        advancement.grant(rules, sheet, skill, max(rank, sheet.rank(held)))
 
 
 def _origins(
@@ -127,7 +141,7 @@ def _roll_skills(rules: SheetRules, sheet: Sheet, suggested: list[str], faces: F
         advancement.start(rules, sheet, skill)
     broken = legality.breaches(rules, sheet)
     for _ in range(_PURCHASES):
-        if not skills or rules.cost(1) < 1 or not rules.budgets:
+        if not skills or rules.cost(sheet, skills[0], 1) < 1 or not rules.budgets:
             break
         trial, skill = sheet.copy(), chance.choice(skills)
         advancement.buy(rules, trial, skill)

@@ -5,7 +5,7 @@ from collections.abc import Sized
 from msgspec import Struct
 
 from rollwright import names
-from rollwright.errors import LimitError, Refused, RollwrightError
+from rollwright.errors import BrokenRule, LimitError, RollwrightError
 from rollwright.rules.character.sheet import ENTRIES, NOTES, Sheet, Skill
 from rollwright.rules.character.sheet_rules import SheetRules
 
@@ -41,7 +41,7 @@ def breaches(rules: SheetRules, sheet: Sheet) -> dict[str, Breach]:
         elif not low <= value <= high:
             message = f"{names.title(name)} runs from {low} to {high}, so it cannot be {value}."
             found[name] = Breach(message, max(low - value, value - high))
-    for name in sheet.attributes.keys() - book.attributes.keys():
+    for name in sorted(sheet.attributes.keys() - book.attributes.keys()):
         found[name] = Breach(f"{book.title} has no attribute called {name}.")
     top, values = rules.top_rank(sheet), rules.values(sheet)
     for name, skill in sheet.skills.items():
@@ -153,7 +153,7 @@ def review(rules: SheetRules, before: Sheet | None, after: Sheet, *, override: b
         if not breach.forget or _held(after, breach.forget) > _held(was, breach.forget)
     ]
     if broken and not override:
-        raise Refused(" ".join(broken))
+        raise BrokenRule(" ".join(broken))
     return broken
 
 

@@ -47,7 +47,7 @@ class SheetRules:
         self.max_rank = self._number(character.max_rank, "character", "max_rank")
         self.rank_cost = self.needed = None
         if character.rank_cost:
-            alone = formulas.scope({"rank": "number"})
+            alone = formulas.scope({"rank": "number", "score": "number", "skill": "text"})
             self.rank_cost = formulas.rule(
                 character.rank_cost, "number", alone, ("character", "rank_cost")
             )
@@ -112,16 +112,20 @@ class SheetRules:
                 kinds[name] = "number"
         if self.book.character.level:
             kinds["level"] = "number"
+        spelled = {skill: names.identifier(skill) for skill in self.book.skills}
+        self._words = {s: w for s, w in spelled.items() if w not in (*kinds, *_RESERVED)}
+        kinds |= dict.fromkeys(self._words.values(), "number")
         return kinds | {"encounter": "yes/no"}
 
     def _supplies(self, check: Check) -> dict[str, Rule]:
         """The inputs that a sheet gives: those with a `sheet` formula, or a sheet value's name."""
-        kinds: dict[str, Kind] = self._kinds | {"rank": "number"}
+        kinds: dict[str, Kind] = self._kinds | {"rank": "number", "skill": "text"}
         if self.book.attributes:
-            kinds["score"] = "number"
+            kinds |= {"score": "number", "attribute": "text"}
         scope, rules = self._formulas.scope(kinds), {}
-        for name, spec in check.inputs.items():
-            if text := spec.sheet or (name if kinds.get(name) == kind_of(spec) else ""):
+        for name, spec in check.spec.inputs.items():
+            alike = kinds.get(name) == kind_of(spec) and name not in check.spec.tallies
+            if text := spec.sheet or (name if alike else ""):
                 key = check.lineage.place(("inputs", name, "sheet")) if spec.sheet else ()
                 rules[name] = self._formulas.rule(text, kind_of(spec), scope, key)
         return rules
@@ -181,11 +185,20 @@ class SheetRules:
         values |= {name: len(sheet.lists.get(name, ())) for name in book.lists}
         values["ranks"] = sum(skill.rank for skill in skills)
         values["skills"] = sum(skill.rank > 0 for skill in skills)
-        values["spent"] = sum(self.cost(r) for s in skills for r in range(s.free + 1, s.rank + 1))
+        values |= dict.fromkeys(self._words.values(), 0) | {"spent": 0}
+        for name, skill in sheet.skills.items():
+            if word := self._words.get(name.partition(":")[0]):
+                values[word] = max(values[word], skill.rank)
+            for rank in range(skill.free + 1, skill.rank + 1):
+                values["spent"] += self.cost(sheet, name, rank)
         return values
 
-    def cost(self, rank: int) -> int:
-        return int(self.rank_cost.run({"rank": rank})) if self.rank_cost else 0
+    def cost(self, sheet: Sheet, skill: str, rank: int) -> int:
+        if self.rank_cost is None:
+            return 0
+        score = sheet.attributes.get(self.key_attribute(skill), 0)
+        known = {"rank": rank, "score": score, "skill": skill.partition(":")[0]}
+        return int(self.rank_cost.run(known))
 
     def top_rank(self, sheet: Sheet) -> int:
         return min(RANKS, int(self.max_rank.run(self.values(sheet))))
@@ -227,6 +240,15 @@ class SheetRules:
         if specialty and not examples:
             raise Refused(f"{names.title(listed)} takes no specialty.")
         return name
+
+    def near_miss(self, sheet: Sheet, skill: str) -> str:
+        """A hint for an unlisted skill that the sheet lacks, if it looks like a slip of the pen."""
+        if not skill or names.match(skill, {**sheet.skills, **self.book.skills}):
+            return ""
+        near = names.nearest(skill, [*sheet.skills, *self.book.skills], 0.8)
+        if not near or near[0] == skill.partition(":")[0]:
+            return ""
+        return f"{names.title(skill)} is not on the sheet. Was {names.title(near[0])} meant?"
 
     def key_attribute(self, skill: str) -> str:
         listed = self.book.skills.get(skill.partition(":")[0])

@@ -108,6 +108,9 @@ class Check(Named, kw_only=True):
     remove: Annotated[list[str], doc("Inherited keys to drop, such as `inputs.level`.")] = []
     inputs: Annotated[dict[Word, Input], doc("What it is told.")] = {}
     refuses: Annotated[dict[Word, str], doc("Names it will not take, each with the reason.")] = {}
+    ignores: Annotated[
+        dict[Word, str], doc("Names that may be given but change nothing, each with the reason.")
+    ] = {}
     requires: Annotated[list[Requirement], doc("Added to those it inherits.")] = []
     attributes: Annotated[list[Word], doc("The attributes that may give `score`.")] = []
     secret: Annotated[bool, doc("At the table it is rolled in secret by default.")] = False
@@ -125,3 +128,7 @@ class Check(Named, kw_only=True):
     ] = []
     tallies: Annotated[list[Word], doc("Makes it a challenge: the inputs that keep score.")] = []
     endings: Annotated[list[Ending], doc("How the challenge can end.")] = []
+    intended: Annotated[
+        list[Literal["inversion", "never", "idle"]],
+        doc("Kinds of lint finding that are meant: see the workbench page."),
+    ] = []

@@ -74,7 +74,10 @@ class Character(Entry, kw_only=True):
     starting_skills: Annotated[Count | None, doc("How many skills are free at the start.")] = None
     starting_rank: Annotated[Count, doc("The rank of each.")] = 1
     max_rank: Annotated[Formula, doc("The top rank.")] = "100"
-    rank_cost: Annotated[Formula, doc("Lets ranks be bought: what `rank` adds to `spent`.")] = ""
+    rank_cost: Annotated[
+        Formula,
+        doc("Lets ranks be bought: what each adds to `spent`. Reads `rank`, `skill` and `score`."),
+    ] = ""
     rank_names: Annotated[list[str], doc("A word for each rank, from 0 up.")] = []
     requires: Annotated[
         dict[Slug, "SheetRule"], doc("Other rules that every sheet must keep.")

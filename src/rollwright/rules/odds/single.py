@@ -10,6 +10,7 @@ from itertools import compress, islice
 from msgspec.structs import replace
 
 from rollwright.dice.formula import Value
+from rollwright.errors import NotationError
 from rollwright.rules.check import Check
 from rollwright.rules.drawing import deciding, dice_for
 from rollwright.rules.formulas import Values
@@ -63,7 +64,12 @@ def weigh_rows(
 def _weigh(check: Check, values: Values, indexes: list[int], depth: int | None) -> Iterator[Odds]:
     """The odds of some rows that all roll the same dice, worked out a batch at a time."""
     first = {n: v[indexes[0]] if type(v) is list else v for n, v in values.items()}
-    draws, left = every_draw(check, dice_for(check, first), depth), iter(indexes)
+    try:
+        dice = dice_for(check, first)
+    except NotationError as error:  # Such as a pool of fewer than no dice.
+        yield from (refused({}, str(error)) for _ in indexes)
+        return
+    draws, left = every_draw(check, dice, depth), iter(indexes)
     while batch := list(islice(left, max(1, _BATCH // len(draws.weights)))):
         yield from _tally(check, _spread(values, batch, draws), draws, len(batch))
 

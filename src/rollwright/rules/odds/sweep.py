@@ -97,7 +97,7 @@ def _axes(
 ) -> tuple[Inputs, dict[str, Sequence[Given]]]:
     """The first row, and the values of each input that has several."""
     listed: dict[str, Sequence[Given]] = {}
-    for written, value in given.items():
+    for written, value in check.heeded(given).items():
         name = check.input_name(written)
         if name in listed:
             raise RollwrightError(f"{name} is given twice.")

@@ -59,11 +59,19 @@ function keyFor(what, repeats) {
   return last;
 }
 
+const typed = (form) => form && String([...new FormData(form).values()]);
+
+// A draft that saves itself goes ahead of the command whose button took the focus from it.
+let saving = Promise.resolve();
+
 export async function send(path, fields, { form, closes, repeats, body = JSON.stringify(fields) } = {}) {
   const attempt = keyFor(path + body, repeats);
+  const sent = typed(form);
   let result;
   try {
-    result = await request(path, { body, key: attempt.key });
+    const reply = saving.then(() => request(path, { body, key: attempt.key }));
+    if (form && "autosave" in form.dataset) saving = reply.catch(() => {});
+    result = await reply;
   } catch {
     return tell("The table cannot be reached. Try again: nothing will happen twice.", { problem: true });
   }
@@ -76,7 +84,7 @@ export async function send(path, fields, { form, closes, repeats, body = JSON.st
     return tell(result.error, { problem: true, insist: result.insist && insist });
   }
   if (result.go) return location.assign(result.go);
-  if (form && !("keeps" in form.dataset)) form.reset();
+  if (form && !("keeps" in form.dataset) && typed(form) === sent) form.reset();
   if (form?.elements.dice) form.elements.dice.value = "";
   if (closes) dialog.close();
   notice.replaceChildren();
@@ -110,10 +118,19 @@ document.addEventListener("click", ({ target }) => {
   if (!button) return;
   const { dataset } = button;
   if ("close" in dataset) dialog.close();
-  else if (dataset.panel) openPanel(dataset.panel);
+  else if (dataset.fill) {
+    const input = button.closest("label").control;
+    input.value = dataset.fill;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  } else if (dataset.panel) openPanel(dataset.panel);
   else if (button.type === "button" && pathOf(button)) {
     send(pathOf(button), JSON.parse(dataset.with), { closes: "closes" in dataset, repeats: "repeat" in dataset });
   }
+});
+
+// Words that are left behind are kept.
+document.addEventListener("change", ({ target: { form } }) => {
+  if (form && "autosave" in form.dataset && form.checkValidity()) form.requestSubmit();
 });
 
 // A menu that changes what the rest of the dialog should ask for.

@@ -38,7 +38,9 @@ export async function readForm(form) {
 // Gives the server's last line of JSON. Any lines before it are progress.
 export async function request(path, { body, key, signal, onProgress } = {}) {
   const headers = { "content-type": "application/json", ...(key && { "idempotency-key": key }) };
-  const options = body === undefined ? { signal } : { method: "POST", headers, body, signal };
+  // A command outlives a page that is being left. Browsers allow that for 64 KiB at most.
+  const keepalive = Boolean(key) && body.length < 15_000;
+  const options = body === undefined ? { signal } : { method: "POST", headers, body, signal, keepalive };
   const response = await fetch(new URL(path, base), options);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";

@@ -1,7 +1,7 @@
 // The live table: follows the event stream, and catches up after any break in it.
 
 import { morph, morphNode, parse } from "./morph.js";
-import { refreshPanel } from "./page.js";
+import { refreshPanel, tell } from "./page.js";
 import { previewAll } from "./previews.js";
 import { base, request } from "./requests.js";
 
@@ -24,7 +24,12 @@ function showLatest() {
 }
 
 function update({ regions, cards, changed }) {
+  const waiting = () => [...document.querySelectorAll("#now .urgent")];
+  const before = waiting();
   for (const [id, html] of Object.entries(regions)) morph(byId(id), html);
+  // Something new to answer may be out of sight, on another tab or further up the page.
+  const asked = waiting().find((each) => !before.includes(each));
+  if (asked && asked.getBoundingClientRect().bottom <= 0) tell(asked.querySelector("h2").textContent);
   for (const { id, html } of cards) if (!byId(`e-${id}`)) log.prepend(parse(html).firstElementChild);
   for (const { id, html } of changed) if (byId(`e-${id}`)) morphNode(byId(`e-${id}`), parse(html).firstElementChild);
   showLatest();
