@@ -85,11 +85,13 @@ def rule_lines(check: Check) -> Iterator[Line]:
     yield from (("Effect", effect(each)) for each in spec.effects)
 
 
-def sum_line(check: Check) -> str:
-    """The dice, and the total against the target."""
+def sum_line(check: Check, said: dict[str, str]) -> str:
+    """The dice, and the total against the target. Long dice that stand as `said` are left out."""
     spec = check.spec
     total = spec.total + f" against {spec.target}" * bool(spec.target and spec.total)
-    parts = [*(f"{name} = {dice}" for name, dice in spec.dice.items()), total]
+    fresh = {n: dice for n, dice in spec.dice.items() if len(dice) < 12 or said.get(n) != dice}
+    said.update(fresh)
+    parts = [*(f"{name} = {dice}" for name, dice in fresh.items()), total]
     return re.sub(r"\s*\[.*?\]", "", "; ".join(filter(None, parts)))
 
 

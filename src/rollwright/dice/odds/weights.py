@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import compress, repeat
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
 
 from rollwright.dice.odds.budget import VALUES, Plan, refuse
 
@@ -87,7 +87,12 @@ class Dense:
         return Dense(self.low + other.low, self.poly * other.poly)
 
     def __pow__(self, count: int) -> "Dense":
-        return self if count == 1 else Dense(self.low * count, self.poly**count)
+        poly = self.poly
+        if 8 < count < 4 * len(self):
+            # Here FLINT's ** picks a recurrence that is slower than the squaring in pow_trunc.
+            top = poly.numer().pow_trunc(count, poly.degree() * count + 1)
+            return Dense(self.low * count, fmpq_poly(top, poly.denom() ** count))
+        return self if count == 1 else Dense(self.low * count, poly**count)
 
     def __neg__(self) -> "Dense":
         return Dense(-self.high, fmpq_poly(self.poly.numer().coeffs()[::-1], self.poly.denom()))
@@ -128,4 +133,4 @@ def point(value: int) -> Dense:
 
 
 def uniform(faces: range) -> Dense:
-    return Dense(faces[0], fmpq_poly([1] * len(faces), len(faces)))
+    return Dense(faces[0], fmpq_poly(fmpz_poly([1] * len(faces)), len(faces)))

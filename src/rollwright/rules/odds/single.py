@@ -92,13 +92,12 @@ def _tally(check: Check, values: dict[str, Value], draws: Draws, rows: int) -> I
     tags = [(tag.name, column(tag.when.run(values), each * rows)) for tag in check.tags]
     for start in range(0, each * rows, each):
         own = slice(start, start + each)
-        totals, counts = [0] * len(check.outcomes), dict[int, int]()
+        totals = [0] * len(check.outcomes)
         for outcome, weight in zip(outcomes[own], weights):
             totals[outcome] += weight
-        for count, weight in zip(picks[own], weights):
-            counts[count] = counts.get(count, 0) + weight
         odds = weighed({}, check.outcomes, totals, draws.total, draws.truncated)
-        odds.pick_weights = counts
+        for count, weight in zip(picks[own], weights) if picks else ():
+            odds.pick_weights[count] = odds.pick_weights.get(count, 0) + weight
         for name, holds in tags:
             odds.tag_weights[name] = sum(compress(weights, holds[own]))
         yield odds
