@@ -1,8 +1,9 @@
 """Secrets around a roll: in the request for it, on the other side of it, and when revealed."""
 
 import pytest
-from playing import check, seen, verdict
+from playing import check, seen, sheet, verdict
 
+import rollwright
 from rollwright.campaign import commands as c
 from rollwright.errors import Forbidden, Refused
 
@@ -81,3 +82,79 @@ def test_an_undo_that_names_its_entry_undoes_nothing_else(game):
     game.do(c.Enter("Ada", "gear", "rope"), seat="P-Ada")
     with pytest.raises(Refused, match="happened since"):
         game.do(c.Undo(meant.id))
+
+
+def test_a_challenges_hidden_difficulty_survives_requests_and_revealed_rolls(game):
+    game.do(c.StartChallenge("Vault", {"dc": 17}, hide_dc=True))
+    game.do(c.Ask(c.Intent(challenge="Vault", given={"dc": 23})))
+    rolled = check(game, "Ada", "", [9], challenge="Vault", secrecy="secret")
+    game.reveal_all()
+    with game.view("P-Ada") as view:
+        shown = verdict(view.entry(rolled.id))
+        assert (view.requests()[0].given, shown.total, shown.target) == ({}, 9, None)
+
+
+def test_a_request_is_answered_on_its_own_terms_only(game):
+    game.do(c.StartChallenge("Vault", {"dc": 30}))
+    asked = game.do(c.Ask(c.Intent("awareness.search", given={"dc": 7}))).id
+    with pytest.raises(Forbidden, match="hidden difficulty"):
+        check(game, "Ada", "", request=asked, dc=1, seat="P-Ada")
+    rolled = check(game, "Ada", "", request=asked, challenge="Vault", seat="P-Ada")
+    assert (rolled.rolls[0].title, verdict(rolled)) == ("Awareness: Search", None)
+
+
+def test_a_request_stands_again_when_a_swap_for_it_is_refused(game):
+    asked = game.do(c.Ask(c.Intent("stealth.hide", given={"dc": 12}))).id
+    swap = c.Intent(character="Ada", request=asked, given={"attribute": "might"})
+    game.do(c.Rule(game.do(c.Propose(swap), seat="P-Ada").id, allow=False))
+    (request,) = seen(game, "P-Ada", lambda view: view.requests())
+    assert (request.id, request.given) == (asked, {"dc": 12})
+
+
+def test_a_stake_is_given_back_if_hidden_rolls_had_lost_the_challenge(game):
+    game.do(c.StartChallenge("Vault", {"dc": 10}))
+    check(game, "Ada", "", [12], challenge="Vault", stake="exhaustion")
+    for face, secrecy in [(5, "hidden")] * 3 + [(12, None)] * 2:
+        check(game, "Ada", "", [face], challenge="Vault", secrecy=secrecy)
+    assert sheet(game, "Ada").counters["exhaustion"] == 1
+    game.reveal_all()
+    assert sheet(game, "Ada").counters["exhaustion"] == 0
+
+
+def test_a_hidden_challenge_that_was_put_away_stays_hidden(game):
+    game.do(c.StartChallenge("Doom", {"dc": 9}, secrecy="hidden"))
+    check(game, "Ada", "", challenge="Doom")
+    game.do(c.CloseChallenge("Doom"))
+    assert game.reveal_all() == []
+
+
+def test_a_hidden_rolls_cost_is_not_taken_from_a_later_turn(game):
+    game.do(c.StartEncounter())
+    check(game, "Ada", "athletics.force-open", dc=9, secrecy="hidden")
+    game.do(c.NextTurn())
+    game.reveal_all()
+    assert sheet(game, "Ada").counters["ap"] == 3
+
+
+def test_held_effects_do_not_pass_to_a_namesake(start):
+    game = start("hestia", Ada={})
+    check(game, "Ada", "save", [1], attribute="might", secrecy="secret")
+    game.do(c.RemoveCharacter("Ada"))
+    game.do(c.AddCharacter("Ada"))
+    game.reveal_all()
+    assert sheet(game, "Ada").counters["stress"] == 0
+
+
+def test_wording_does_not_quote_an_npcs_sheet(start):
+    game = start("hestia", Ada={})
+    game.do(c.AddCharacter("Smith", {"skills": "iron"}, npc=True))
+    rolled = check(game, "Smith", "craft", [1, 1], skill="iron", secrecy="open")
+    assert "passable" in verdict(rolled).text
+    assert verdict(seen(game, "P-Ada", lambda view: view.entry(rolled.id))).text == ""
+
+
+def test_a_roll_can_be_revealed_after_its_challenge_has_left_the_rules(game):
+    game.do(c.StartChallenge("Vault", {"dc": 10}))
+    rolled = check(game, "Ada", "", challenge="Vault", secrecy="secret")
+    game.do(c.Adopt(rollwright.load("hestia").data, accept=True))
+    assert [entry.about for entry in game.reveal_all()] == [rolled.id]

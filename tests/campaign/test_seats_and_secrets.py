@@ -121,7 +121,9 @@ def test_an_npc_sheet_and_the_gms_notes_are_the_gms_alone(game):
     with pytest.raises(RollwrightError, match="Choose from: Ada, Bo"):
         game.do(c.RollDice("1d6", "Spy"), seat="P-Ada")
     game.do(c.AddCharacter("Spy"), seat="P-Ada")
-    assert [sheet(game, name).npc for name in ("Spy", "npc:spy")] == [False, True]
+    assert [sheet(game, name).npc for name in ("pc:spy", "npc:spy")] == [False, True]
+    with pytest.raises(RollwrightError, match="Say pc:spy or npc:spy"):
+        game.do(c.Set("Spy", {"notes": "Works for the duke."}))
 
 
 def test_the_gm_makes_a_secret_rolls_picks(start):

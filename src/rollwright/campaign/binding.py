@@ -80,7 +80,7 @@ def bind(reader: Reader, intent: Intent) -> Bound:
     request = reader.find_request(intent.request) if intent.request else None
     if request and request.proposed:
         raise Refused("The GM has not ruled on that yet.")
-    name = (request and request.challenge) or intent.challenge
+    name = request.challenge if request else intent.challenge
     challenge = reader.find_challenge(name)[1] if name else None
     check = (challenge and challenge.check) or (request and request.check) or intent.check
     if not check:
@@ -94,8 +94,10 @@ def bind(reader: Reader, intent: Intent) -> Bound:
     bound = Bound([first], "open", intent.hide_dc, request=request, challenge=challenge)
     bound.hide_dc |= any(each.hide_dc for each in (request, challenge) if each)
     if not gm:
+        usual = reader.usual_secrecy([first.attempt.check], request, challenge)
+        veiled = bound.hide_dc or ((request or challenge) and usual != "open")
         _require_leave(
-            first.attempt, terms, bound.hide_dc and said.keys() & first.attempt.check.difficulty
+            first.attempt, terms, veiled and said.keys() & first.attempt.check.difficulty
         )
     if intent.opponent or intent.opponent_given:
         bound.rollers.append(_opponent(reader, first, intent))

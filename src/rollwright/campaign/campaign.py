@@ -135,12 +135,13 @@ class Campaign:
         if seat is not None:
             raise Forbidden("Only the GM can reveal rolls.")
         with self._store.transaction(write=True), self.view() as view:
-            wanted: list[Command] = [Reveal(each) for each in view.held(challenge)]
-            if not challenge:
-                unknown = [each.name for each in view.challenges() if each.secrecy == "hidden"]
-                hidden = {roll for name in unknown for roll in view.held(name)}
-                wanted = [Reveal(each) for each in view.held() if each not in hidden]
-            elif (shown := view.challenge(challenge)).secrecy != "open" or shown.hide_dc:
+            held = [
+                each for each in view.held(challenge) if challenge or not view.tells_of_more(each)
+            ]
+            wanted: list[Command] = list(map(Reveal, held))
+            if challenge and (
+                (shown := view.challenge(challenge)).secrecy != "open" or shown.hide_dc
+            ):
                 wanted.insert(0, RevealChallenge(challenge))
             return [self.do(command) for command in wanted]
 

@@ -36,11 +36,14 @@ class Aftermath:
         else:
             self.tx.affect(key, costs)
 
-    def affect(self, key: str, changes: list[Change]) -> None:
+    def affect(self, key: str, changes: list[Change]) -> list[Change]:
+        """Change a sheet, or hold the change back. Gives how to reverse what was done."""
         if self.state.secrecy != "open" and key.startswith("pc:") and changes:
             self.held.changes.setdefault(key, []).extend(changes)
-        elif reversal := self.tx.affect(key, changes):
+            return []
+        if reversal := self.tx.affect(key, changes):
             self.state.reversal[key] = reversal + self.state.reversal.get(key, [])
+        return reversal
 
     def follow(self) -> None:
         """Everything but the costs."""
@@ -62,8 +65,11 @@ class Aftermath:
             self._advance(challenge)
 
     def _challenge(self) -> Challenge | None:
-        name = self.roll.challenge
-        return self.tx.store.get(f"challenge:{names.fold(name)}") if name else None
+        found: Challenge | None = self.tx.store.get(f"challenge:{names.fold(self.roll.challenge)}")
+        if found is None:
+            return None
+        check = self.tx.book.checks.get(found.check)  # The rules may have changed.
+        return found if check and found.score.keys() == set(check.spec.tallies) else None
 
     def _advance(self, challenge: Challenge) -> None:
         verdict, secrecy = verdicts(self.roll)[0], self.state.secrecy
@@ -108,20 +114,25 @@ class Aftermath:
         ending = challenge.shown_ending = (
             None if waiting else self._ending(challenge, challenge.shown)
         )
-        for key in challenge.rollers if ending and not was_over else ():
+        changed = (ending and ending.outcome) != (was_over and was_over.outcome)
+        for key in challenge.rollers if changed else ():
+            tx.affect(key, challenge.paid.pop(key, []))
             if ending and (sheet := tx.store.get(key)):
                 staked = stake_changes(tx.rules, sheet, challenge.stakes.get(key, ""), ending)
-                self.affect(key, ending.changes + staked)
+                if reversal := self.affect(key, ending.changes + staked):
+                    challenge.paid[key] = reversal
         tx.put(f"challenge:{names.fold(challenge.name)}", challenge)
 
     def release(self) -> None:
         """Open the roll, and let what was held back happen."""
-        self.state.secrecy, self.state.hide_dc = "open", False
+        challenge, state = self._challenge(), self.state
+        # The roll shares its difficulty with a challenge that may still be keeping it back.
+        shared = challenge and (challenge.hide_dc or challenge.secrecy != "open")
+        state.secrecy, state.hide_dc = "open", bool(shared and state.secrecy != "open")
         for key, costs in self.held.costs.items():
             self.pay(key, costs)
         for key, changes in self.held.changes.items():
             self.affect(key, changes)
-        challenge = self._challenge()
         if challenge and challenge.held.pop(self.id, None):
             self._show(challenge)
             challenge.last_roll, challenge.before_last = "", None

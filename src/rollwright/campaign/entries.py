@@ -125,7 +125,8 @@ def for_players(
     An NPC's shows no numbers from its sheet, and a hidden DC nothing it touched.
     """
     veiled = set(verdict.telling) if hide_dc else set()
-    itemised, worded = not (sides and sides[0].npc), ".text" not in veiled
+    itemised = not (sides and sides[0].npc)
+    worded = ".text" not in veiled and (itemised or ".quotes" not in verdict.telling)
     totalled = ".total" not in veiled
     unseen = veiled | (set() if with_score else set(verdict.tallies))
     offer = verdict.offer

@@ -125,6 +125,8 @@ class Challenge(Struct, omit_defaults=True):
     shown_ending: Verdict | None = None
     stakes: dict[SheetKey, str] = {}
     """By sheet, what is staked on the ending."""
+    paid: dict[SheetKey, list[Change]] = {}
+    """How to take back what `shown_ending` did, if a hidden roll turns out to change it."""
     rollers: list[SheetKey] = []
     inputs: dict[str, Given] = {}
     shown_inputs: dict[str, Given] = {}
@@ -146,6 +148,8 @@ class Request(Struct, omit_defaults=True):
     note: str = ""
     challenge: str = ""
     override: bool = False
+    instead_of: "Request | None" = None
+    """For a proposal, the GM's request that it answers. That stands again if the GM says no."""
 
 
 class SheetNote(Struct, frozen=True, omit_defaults=True):

@@ -62,18 +62,16 @@ class Reader:
         return "secret" if secret else "open"
 
     def find_sheet(self, name: str) -> tuple[str, Sheet]:
-        """A sheet by its character's name or its key. A player character comes before an NPC."""
-        folded = names.fold(name)
-        sheet: Sheet | None = self.store.get(f"pc:{folded}")
-        if sheet and names.fold(sheet.name) == folded:
-            return f"pc:{folded}", sheet
-        if name.startswith(("pc:", "npc:") if self.seat.gm else "pc:") and (
-            sheet := self.store.get(name)
-        ):
+        """A sheet by its character's name or its key."""
+        kinds = ("pc:", "npc:") if self.seat.gm else "pc:"
+        if name.startswith(kinds) and (sheet := self.store.get(name)):
             return name, sheet
         sheets = self.sheets()
-        keys = keys_by_name(sheets)
-        key = keys[names.find(name, keys, "character")]
+        found = names.fold(names.find(name, keys_by_name(sheets), "character"))
+        key, *others = [key for key, each in sheets.items() if names.fold(each.name) == found]
+        if others:
+            # A player may take an NPC's name, since refusing would give the NPC away.
+            raise RollwrightError(f"Two characters are called {name}. Say {key} or {others[0]}.")
         return key, sheets[key]
 
     def own_sheet(self, name: str) -> tuple[str, Sheet]:

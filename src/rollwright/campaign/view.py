@@ -138,6 +138,12 @@ class View:
             ids = list(self._reader.find_challenge(challenge)[1].held.keys() & ids)
         return sorted(ids, key=lambda each: self._store.seq_of(each) or 0)
 
+    def tells_of_more(self, roll_id: str) -> bool:
+        """Whether revealing a roll would also tell players of a challenge that they never saw."""
+        roll = self._reader.find_roll(roll_id)[0].rolls[0]
+        known = {each.name for each in self.challenges() if each.secrecy != "hidden"}
+        return bool(roll.challenge) and roll.secrecy == "hidden" and roll.challenge not in known
+
     def picks(self) -> list[ShownPick]:
         """The picks that this seat can make now."""
         shown = []
@@ -164,8 +170,7 @@ class View:
         request: Request
         for request in self._store.scan("request").values():
             if mine := [key for key in request.characters if self._reader.plays(key)]:
-                veiled = request.hide_dc or self._will_be_secret(request)
-                given = self._terms(request.check, request.given, veiled)
+                given = self._terms(request.check, request.given, self._veiled(request))
                 shown.append(
                     Request(
                         request.id,
@@ -181,10 +186,13 @@ class View:
                 )
         return sorted(shown, key=lambda each: int(each.id))
 
-    def _will_be_secret(self, request: Request) -> bool:
+    def _veiled(self, request: Request) -> bool:
+        """Whether the roll that answers `request` will keep its difficulty from players."""
         challenge = self._store.get(f"challenge:{names.fold(request.challenge)}")
         check = self.book.checks.get(request.check)
-        return not check or self._reader.usual_secrecy([check], request, challenge) != "open"
+        if not check or request.hide_dc or (challenge and challenge.hide_dc):
+            return True
+        return self._reader.usual_secrecy([check], request, challenge) != "open"
 
     def _terms(self, check: str, given: dict[str, Given], hide_dc: bool) -> dict[str, Given]:
         if self._gm or not hide_dc:

@@ -152,6 +152,7 @@ def _telling(check: Check) -> list[str]:
         "text": [name for wording in wordings for name in wording.names],
     }
     fields = [f for f, read in shown.items() if check.space.inputs_behind(read) & check.difficulty]
+    fields += ["quotes"] * bool(check.space.behind(shown["text"]) & check.inputs.keys())
     return [*sorted(check.difficulty), *(f".{field}" for field in fields)]
 
 

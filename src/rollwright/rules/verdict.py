@@ -77,7 +77,7 @@ class Verdict(Struct, frozen=True, omit_defaults=True, kw_only=True):
     standing: Standing | None = None
     opponent: "Verdict | None" = None
     telling: list[str] = []
-    """The inputs and fields that would give away the difficulty."""
+    """The inputs and fields that would give away the difficulty. `.quotes`: text reads an input."""
 
     @property
     def picks(self) -> int:

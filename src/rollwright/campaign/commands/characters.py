@@ -66,7 +66,8 @@ def require_free_name(tx: Transaction, name: str, way_out: str = "Use another na
 def _add(tx: Transaction, sheet: Sheet, override: bool) -> str:
     require_free_name(tx, sheet.name)
     key = f"{'npc' if sheet.npc else 'pc'}:{names.fold(sheet.name)}"
-    while tx.store.get(key):  # A renamed character keeps the key of their first name.
+    # A renamed character keeps their first key, and old rolls still point at a removed one's.
+    while tx.store.get(key) or tx.store.one("SELECT 1 FROM touches WHERE key = ? LIMIT 1", key):
         key += "'"
     tx.save(key, sheet, override=override)
     return key

@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import field
+from msgspec.structs import replace
 
 from rollwright import names
 from rollwright.campaign.binding import Intent, roller, spelled
@@ -137,6 +138,7 @@ class Propose(Command):
                 n: v for n, v in request.given.items() if n not in check.difficulty
             }
             request.secrecy, request.hide_dc = asked.secrecy, asked.hide_dc
+            request.instead_of = asked.instead_of or replace(asked, characters=[key])
             asked.characters.remove(key)
             tx.put(f"request:{asked.id}", asked if asked.characters else None)
         with_what = f" with {names.listing(wants)}" if wants else ""
@@ -156,6 +158,10 @@ class Rule(Command):
         request = tx.find_request(self.request)
         tx.put(f"request:{request.id}", None)
         if not self.allow:
+            if request.proposed and (asked := request.instead_of):
+                waiting = tx.store.get(f"request:{asked.id}")
+                asked.characters += waiting.characters if waiting else []
+                tx.put(f"request:{asked.id}", asked)
             summary = "The GM says no" if request.proposed else "The GM withdraws a request"
             tx.log("request", summary, about=request.id, text=prose(self.intent.reason, 300))
             return
@@ -163,7 +169,7 @@ class Rule(Command):
             raise Refused("That is the GM's own request, so there is nothing to allow.")
         check, secrecy, hide_dc = tx.book.find(request.check), request.secrecy, request.hide_dc
         request.given |= _terms(tx, check, self.intent.given)
-        request.proposed = False
+        request.proposed, request.instead_of = False, None
         _set_terms(tx, request, check, self.intent)
         request.secrecy, request.hide_dc = request.secrecy or secrecy, request.hide_dc or hide_dc
         name = tx.find_sheet(request.characters[0])[1].name

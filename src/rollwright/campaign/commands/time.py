@@ -20,7 +20,13 @@ IN_ORDER = 100
 def _happen(tx: Transaction, event: str, key: str) -> None:
     if sheet := key and tx.store.get(key):
         values = tx.rules.values(sheet, encounter=tx.table.encounter is not None)
-        tx.affect(key, tx.rules.events[event].changes(values))
+        tx.affect(key, changes := tx.rules.events[event].changes(values))
+        # A hidden roll's cost was owed from points that have now been replaced.
+        renewed = {change.target for change in changes if change.verb in ("clear", "set")}
+        for place, held in tx.store.scan("held").items() if renewed else ():
+            if any(cost.target in renewed for cost in held.costs.get(key, ())):
+                held.costs[key] = [cost for cost in held.costs[key] if cost.target not in renewed]
+                tx.put(place, held)
 
 
 def _turns(tx: Transaction, written: list[str]) -> list[Turn]:
