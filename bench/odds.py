@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from statistics import geometric_mean
-from typing import Any
+from typing import Any, NamedTuple
 
 from bench.measure import PATIENCE, cold, duration, fresh, ratio, table
 from bench.odds_cases import EXPRESSIONS, GAMES, Ask, Case
@@ -63,11 +63,23 @@ def _answer(result: Any) -> Any:
     return {int(value): Fraction(weight, total) for value, weight in weights.items() if weight}
 
 
-def _measure(case: Case) -> tuple[float, float, list[str]]:
-    """Our time, the faster peer's, and the cells of a row."""
+def _read_out(case: Case) -> Callable[[], Any]:
+    work = _ours(case)
+    return work if case.ours else lambda: work().weights
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    peer: float
+    ours: float
+    read_out: float
+    """Our time if every weight is also copied from FLINT into a Python integer."""
+
+
+def _measure(case: Case) -> Row:
     print(f"Timing {case.name}", file=sys.stderr)
-    ours = cold(partial(_ours, case), 9)
-    assert ours, f"Rollwright did not finish {case.name}"
+    ours, read_out = cold(partial(_ours, case), 9), cold(partial(_read_out, case), 9)
+    assert ours and read_out, f"Rollwright did not finish {case.name}"
     cells, times = [], []
     for name, ask in (("icepool", case.icepool), ("dyce", case.dyce)):
         found = ask and cold(partial(_peer, name, ask), 9)
@@ -75,23 +87,28 @@ def _measure(case: Case) -> tuple[float, float, list[str]]:
             assert _answer(found[1]) == _answer(ours[1]), f"{name} differs on {case.name}"
             times.append(found[0])
         cells.append(duration(found[0]) if found else f"over {PATIENCE} s" if ask else "")
+    assert times, f"No peer finished {case.name}"
     name = case.name if case.ours else f"`{case.name}`"
     name += "" if case.depth is None else f", depth {case.depth}"
-    return ours[0], min(times, default=PATIENCE), [name, *cells, duration(ours[0])]
+    return Row([name, *cells, duration(ours[0])], min(times), ours[0], read_out[0])
 
 
-def main(words: list[str]) -> None:
-    cases = [c for c in EXPRESSIONS + GAMES if not words or any(w in c.name for w in words)]
-    rows = list(map(_measure, cases))
+def _lines(rows: list[Row], target: int) -> list[list[str]]:
+    return [[*r.cells, ratio(r.peer / r.ours, met=r.peer >= target * r.ours)] for r in rows]
+
+
+def main() -> None:
+    rows = list(map(_measure, EXPRESSIONS + GAMES))
     head = ("Work", "icepool", "dyce", "Rollwright", "Faster by")
-    heavy, small = [r for r in rows if r[1] >= HEAVY], [r for r in rows if r[1] < HEAVY]
-    for title, target, part in (("Heavy odds", 20, heavy), ("Small odds and sweeps", 2, small)):
-        lines = [[*cells, ratio(b / a, met=b / a >= target)] for a, b, cells in part]
-        if part is heavy and heavy:
-            mean = geometric_mean(b / a for a, b, _ in part)
-            lines.append(["Geometric mean (target 100×)", "", "", "", ratio(mean, met=mean >= 100)])
-        table(f"{title} (target {target}× on each)", head, lines)
+    heavy, small = [r for r in rows if r.peer >= HEAVY], [r for r in rows if r.peer < HEAVY]
+    means = {
+        "Geometric mean (target 100×)": geometric_mean(r.peer / r.ours for r in heavy),
+        "The same, reading every weight out": geometric_mean(r.peer / r.read_out for r in heavy),
+    }
+    summary = [[name, "", "", "", ratio(mean, met=mean >= 100)] for name, mean in means.items()]
+    table("Heavy odds (target 20× on each)", head, _lines(heavy, 20) + summary)
+    table("Small odds and sweeps (target 2× on each)", head, _lines(small, 2))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

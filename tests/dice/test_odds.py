@@ -75,3 +75,13 @@ def test_past_the_work_budget_the_refusal_is_quick(expression):
     with pytest.raises(LimitError, match="work budget"):
         rollwright.odds(expression)
     assert time.process_time() - started < 1
+
+
+@pytest.mark.parametrize("expression", ["2d6 - 9", "1d4 * 1000", "4dF"])
+def test_single_questions_agree_with_the_whole_table(expression):
+    table = dict(rollwright.odds(expression).items())
+    for value in (-(10**30), *table, 1, 10**30):
+        odds = rollwright.odds(expression)
+        assert odds.probability(value) == table.get(value, 0)
+        assert odds.at_most(value) == sum(chance for v, chance in table.items() if v <= value)
+        assert odds.mean == sum(v * chance for v, chance in table.items())

@@ -90,7 +90,7 @@ class Store:
         with storage_errors("open", path), self._translated():
             address = f"{path.resolve().as_uri()}?mode=rw"
             self._db = sqlite3.connect(
-                address, 30, uri=True, isolation_level=None, check_same_thread=False
+                address, timeout=30, uri=True, isolation_level=None, check_same_thread=False
             )
             try:
                 self._db.execute("PRAGMA trusted_schema = OFF")

@@ -13,7 +13,7 @@ from rollwright.dice.odds.budget import STEP, VALUES, Plan, refuse
 from rollwright.dice.odds.die import Die, Search
 from rollwright.dice.odds.distribution import Distribution
 from rollwright.dice.odds.pool import Shape, plan_pool
-from rollwright.dice.odds.weights import NEVER, Dense, Table, Weights, point
+from rollwright.dice.odds.weights import NEVER, Dense, Table, Weights, fraction, point
 from rollwright.dice.syntax import Chain, Node, Number, Pool, Unary, unwrap, walk
 from rollwright.dice.terms import EXPLOSIONS, KEEPS, Term, check_count, resolve
 from rollwright.errors import LimitError
@@ -24,8 +24,8 @@ def odds(expression: str, *, depth: int | None = None) -> Distribution:
     tree = read(expression)
     check_depth(depth)
     explosions = count_explosions(tree) if "!" in expression or "e" in expression.lower() else 0
-    table = weigh(tree, Search(depth, explosions))
-    return Distribution(tree, table.weights, table.total, partial(truncated, (tree,), depth))
+    chances = plan_whole(tree, Search(depth, explosions)).run()
+    return Distribution(tree, chances, partial(truncated, (tree,), depth))
 
 
 def check_depth(depth: int | None) -> None:
@@ -38,10 +38,6 @@ def check_depth(depth: int | None) -> None:
 def count_explosions(tree: Node) -> int:
     pools = (each for each in walk(tree) if isinstance(each, Pool))
     return sum(operator.kind in EXPLOSIONS for pool in pools for operator in pool.operators)
-
-
-def weigh(tree: Node, search: Search) -> Table:
-    return plan_whole(tree, search).run().table()
 
 
 def plan_whole(tree: Node, search: Search) -> Plan[Weights]:
@@ -129,7 +125,7 @@ def truncated(trees: tuple[Node, ...], depth: int | None) -> Fraction:
     whole = _SURE
     for tree in trees if explosions else ():
         whole *= _uncut(tree, Search(depth, explosions, uncut=True))
-    return Fraction(int(whole.q - whole.p), int(whole.q))
+    return fraction(1 - whole)
 
 
 def _uncut(node: Node, search: Search) -> fmpq:

@@ -6,6 +6,7 @@ When the top dice are the kept ones, the dice above a face are simply a power of
 so the faces are taken in short blocks and each block ends with one Horner evaluation.
 """
 
+from functools import lru_cache
 from math import comb, isqrt
 
 from flint import fmpq_poly, fmpz, fmpz_poly
@@ -145,18 +146,23 @@ def _together(faces: list[Face], least: int) -> fmpz_poly:
 def _entries(count: int, kept: int, top: int, weight: fmpz, below: fmpz, over: fmpz) -> list[fmpz]:
     """By m: the ways for the lowest kept die to show this face with m kept dice above it."""
     dropped = count - kept - top
-    ways = [fmpz(0)] * (kept + top)
+    ways: list[fmpz] = []
     up_to, too_low = weight + below, below ** (dropped + 1)
-    # The ways for `dice` dice to be no higher, with at most `dropped` of them lower.
+    # The ways for so many dice to be no higher, with at most `dropped` of them lower.
     enough = up_to**dropped
-    lower, higher = fmpz(1), fmpz(comb(count, dropped))
-    for dice in range(dropped + 1, count + 1):
+    for lower, higher in _binomials(count, dropped):
         enough = up_to * enough - lower * too_low
         too_low *= weight
-        lower = lower * dice // (dice - dropped)
-        higher = higher * (count - dice + 1) // dice
-        ways[count - dice] = enough * higher
+        ways.append(enough * higher)
+    ways.reverse()
     return [fmpz_poly(ways[: top + 1])(over), *ways[top + 1 :]] if top else ways
+
+
+@lru_cache(maxsize=8)
+def _binomials(count: int, dropped: int) -> list[tuple[fmpz, fmpz]]:
+    """The same for every face: for each number of dice that are no higher than it, from few up."""
+    choose = fmpz.bin_uiui
+    return [(choose(n - 1, dropped), choose(count, n)) for n in range(dropped + 1, count + 1)]
 
 
 def _advance(
@@ -166,7 +172,7 @@ def _advance(
     weight, shift, spread = face
     kept = len(entries)
     spreads = None if spread is None else [spread**dice for dice in range(kept + 1)]
-    weights = [weight**dice for dice in range(kept + top)]
+    weights = [fmpz(weight) ** dice for dice in range(kept + top)]
     after = []
     for left, entry in enumerate(entries):
         # Horner's rule in x^shift, from the draws that put the most dice on this face.
@@ -176,7 +182,7 @@ def _advance(
             continue
         for were in range(kept - 1, left, -1):
             dice, pool = were - left, were + top
-            ways: int | fmpz = comb(pool, dice) * weights[dice]
+            ways = weights[dice] * comb(pool, dice)
             if top and not left:
                 ways = fmpz_poly([comb(pool, n) * weights[pool - n] for n in range(top + 1)])(over)
             part = part.left_shift(shift) + waiting[were] * (

@@ -2,11 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from fractions import Fraction
 from itertools import compress, repeat
+from operator import mul
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
 from rollwright.dice.odds.budget import VALUES, Plan, refuse
+
+
+def fraction(number: fmpq) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
 
 
 class Table:
@@ -16,6 +22,20 @@ class Table:
 
     def __init__(self, weights: dict[int, int], total: int) -> None:
         self.weights, self.total = weights, total
+
+    @property
+    def mass(self) -> fmpq:
+        return fmpq(sum(self.weights.values()), self.total)
+
+    @property
+    def mean(self) -> fmpq:
+        return fmpq(sum(map(mul, self.weights, self.weights.values())), self.total)
+
+    def chance(self, value: int) -> Fraction:
+        return Fraction(self.weights.get(value, 0), self.total)
+
+    def between(self, low: int, high: int) -> "Table":
+        return Table({v: w for v, w in self.weights.items() if low <= v <= high}, self.total)
 
     def table(self) -> "Table":
         return self
@@ -74,6 +94,14 @@ class Dense:
     @property
     def mass(self) -> fmpq:
         return self.poly(1)
+
+    @property
+    def mean(self) -> fmpq:
+        return self.poly.derivative()(1) + self.low
+
+    def chance(self, value: int) -> Fraction:
+        inside = value in range(self.low, self.high + 1)
+        return fraction(self.poly[int(value) - self.low]) if inside else Fraction()
 
     def __add__(self, other: "Dense") -> "Dense":
         if not self.poly or not other.poly:

@@ -51,6 +51,8 @@ def parts(chain: list[Moves]) -> list[list[int]]:
 
     This is Tarjan's algorithm, with a state's place on the stack as its number.
     """
+    if not any(True for state, moves in enumerate(chain) for to in moves[0] if 0 <= to <= state):
+        return [[state] for state in range(len(chain))]  # Every move goes forward.
     done = len(chain)
     low = [0] + [_UNSEEN] * (done - 1)
     stack, path, found = [0], [(0, 0, iter(chain[0][0]))], []

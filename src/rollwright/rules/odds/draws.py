@@ -8,7 +8,7 @@ from math import prod
 from msgspec import Struct
 
 from rollwright.dice.odds.die import Search
-from rollwright.dice.odds.expression import count_explosions, truncated, weigh
+from rollwright.dice.odds.expression import count_explosions, plan_whole, truncated
 from rollwright.dice.odds.joint import Joint, weigh_readings
 from rollwright.dice.readings import OWN_VALUE
 from rollwright.dice.syntax import Pool, unwrap, walk
@@ -66,7 +66,7 @@ def _remembered(dice: Dice, depth: int | None) -> Draws:
         if isinstance(pool, Pool) and readings != (OWN_VALUE,):
             parts.append(weigh_readings(pool, readings, search))
         else:
-            table = weigh(tree, search)
+            table = plan_whole(tree, search).run().table()
             parts.append(({(v,): weight for v, weight in table.weights.items()}, table.total))
     count, total = prod(len(each) for each, _ in parts), prod(out_of for _, out_of in parts)
     if count > DRAWS or count * total.bit_length() > 1_000 * DRAWS:
