@@ -112,6 +112,11 @@ EXPRESSIONS = [
         lambda i: (6 @ i.d(10)) @ i.d(12),
         lambda y: y.expand(lambda r: r.outcome @ y.H(12), 6 @ y.H(10)),
     ),
+    Case(
+        "15d20 * 15d20",
+        lambda i: (15 @ i.d(20)) * (15 @ i.d(20)),
+        lambda y: (15 @ y.H(20)) * (15 @ y.H(20)),
+    ),
     Case("1d20 + 5", lambda i: i.d(20) + 5, lambda y: y.H(20) + 5),
     _sum(3, 6),
     _sum(8, 6),

@@ -85,8 +85,9 @@ def _command(path: str, command: click.Command) -> Iterator[str]:
     words = " ".join([path, *command.collect_usage_pieces(context)[1:]])
     about = " ".join(inspect.cleandoc(command.help or "").partition("\b")[0].split())
     yield f"\n**`{words}`**  \n{about}\n"
-    options = [p.get_help_record(context) for p in command.params if p.name != "as_json"]
-    listed = "".join(f"- `{flag}`: {text}\n" for flag, text in filter(None, options))
+    options = [p for p in command.params if isinstance(p, click.Option) and p.name != "as_json"]
+    records = (option.get_help_record(context) for option in options)
+    listed = "".join(f"- `{flag}`" + f": {text}" * bool(text) + "\n" for flag, text in records)
     yield listed and f"\n{listed}"
 
 
