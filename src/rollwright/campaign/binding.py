@@ -7,6 +7,7 @@ from msgspec import Struct
 from rollwright import names
 from rollwright.campaign.model import Challenge, Request, Secrecy, Side
 from rollwright.campaign.reading import Reader
+from rollwright.campaign.secrecy import keeps_difficulty
 from rollwright.errors import BrokenRule, Forbidden, Refused, RollwrightError
 from rollwright.rules import opposed
 from rollwright.rules.character.attempt import Attempt, attempt, forbidden_attribute
@@ -196,7 +197,7 @@ def _apply_rules(reader: Reader, bound: Bound, override: bool, reason: str) -> N
             broken.append(str(short))
         if any(broken) and not override:
             read = [name for that, why in check.requires for name in that.names | why.names]
-            veiled = not reader.seat.gm and (bound.hide_dc or bound.secrecy != "open")
+            veiled = not reader.seat.gm and keeps_difficulty(bound)
             telling = veiled and check.space.behind(read) & check.difficulty
             raise BrokenRule(
                 "The rules forbid that roll. Ask the GM." if telling else next(filter(None, broken))

@@ -15,6 +15,7 @@ from rollwright.campaign.commands import Command, Reveal, RevealChallenge
 from rollwright.campaign.entries import Entry, entry
 from rollwright.campaign.model import GM, Event, Image, Seat, Table
 from rollwright.campaign.reading import Reader, seat_key
+from rollwright.campaign.secrecy import keeps_difficulty
 from rollwright.campaign.transaction import Transaction
 from rollwright.campaign.view import View
 from rollwright.dice.faces import SYSTEM, Faces
@@ -135,13 +136,9 @@ class Campaign:
         if seat is not None:
             raise Forbidden("Only the GM can reveal rolls.")
         with self._store.transaction(write=True), self.view() as view:
-            held = [
-                each for each in view.held(challenge) if challenge or not view.tells_of_more(each)
-            ]
+            held = view.held(challenge) if challenge else view.revealable()
             wanted: list[Command] = list(map(Reveal, held))
-            if challenge and (
-                (shown := view.challenge(challenge)).secrecy != "open" or shown.hide_dc
-            ):
+            if challenge and keeps_difficulty(view.challenge(challenge)):
                 wanted.insert(0, RevealChallenge(challenge))
             return [self.do(command) for command in wanted]
 

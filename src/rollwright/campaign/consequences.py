@@ -4,6 +4,7 @@ from copy import deepcopy
 
 from rollwright import names
 from rollwright.campaign.model import Challenge, Event, Held, PendingPick, Roll, RollState
+from rollwright.campaign.secrecy import keeps_difficulty
 from rollwright.campaign.transaction import Transaction
 from rollwright.rules import play
 from rollwright.rules.character.attempt import stake_changes
@@ -127,7 +128,7 @@ class Aftermath:
         """Open the roll, and let what was held back happen."""
         challenge, state = self._challenge(), self.state
         # The roll shares its difficulty with a challenge that may still be keeping it back.
-        shared = challenge and (challenge.hide_dc or challenge.secrecy != "open")
+        shared = challenge and keeps_difficulty(challenge)
         state.secrecy, state.hide_dc = "open", bool(shared and state.secrecy != "open")
         for key, costs in self.held.costs.items():
             self.pay(key, costs)

@@ -14,7 +14,7 @@ from rollwright.campaign.model import (
     Table,
     is_public,
 )
-from rollwright.campaign.store import Store
+from rollwright.campaign.store import Store, decode
 from rollwright.errors import Forbidden, Refused, RollwrightError
 from rollwright.rules.character.sheet import Sheet
 from rollwright.rules.check import Check
@@ -38,7 +38,8 @@ class Reader:
 
     @cached_property
     def table(self) -> Table:
-        table: Table = self.store.get("table")
+        # Every campaign has one, so a missing one reads as damage.
+        table: Table = decode("table", self.store.image("table").value or "")
         return table
 
     def sheets(self) -> dict[str, Sheet]:

@@ -169,7 +169,7 @@ class Store:
 
     def get(self, key: str) -> Any:
         text = self.one("SELECT value FROM state WHERE key = ?", key)
-        return None if text is None and key != "table" else decode(key, text)
+        return None if text is None else decode(key, text)
 
     def scan(self, kind: str) -> dict[str, Any]:
         """Every value of one kind, by key."""

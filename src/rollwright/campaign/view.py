@@ -17,6 +17,7 @@ from rollwright.campaign.model import (
     Table,
 )
 from rollwright.campaign.reading import Reader
+from rollwright.campaign.secrecy import keeps_difficulty
 from rollwright.campaign.store import STANDING
 from rollwright.errors import Forbidden, Missing, Refused, RollwrightError
 from rollwright.rules.character.attempt import Attempt
@@ -138,11 +139,15 @@ class View:
             ids = list(self._reader.find_challenge(challenge)[1].held.keys() & ids)
         return sorted(ids, key=lambda each: self._store.seq_of(each) or 0)
 
-    def tells_of_more(self, roll_id: str) -> bool:
-        """Whether revealing a roll would also tell players of a challenge that they never saw."""
-        roll = self._reader.find_roll(roll_id)[0].rolls[0]
-        known = {each.name for each in self.challenges() if each.secrecy != "hidden"}
-        return bool(roll.challenge) and roll.secrecy == "hidden" and roll.challenge not in known
+    def revealable(self) -> list[str]:
+        """The held rolls, but for those that would tell players of a challenge they never saw."""
+        known = {c.name for c in self._reader.challenges().values() if c.secrecy != "hidden"}
+        rolls = {each: self._reader.find_roll(each)[0].rolls[0] for each in self.held()}
+        return [
+            each
+            for each, roll in rolls.items()
+            if roll.secrecy != "hidden" or not roll.challenge or roll.challenge in known
+        ]
 
     def picks(self) -> list[ShownPick]:
         """The picks that this seat can make now."""
@@ -207,7 +212,7 @@ class View:
         return self._challenge(self._reader.find_challenge(name)[1])
 
     def _challenge(self, c: Challenge) -> ShownChallenge:
-        given = self._terms(c.check, c.given, c.hide_dc or c.secrecy != "open")
+        given = self._terms(c.check, c.given, keeps_difficulty(c))
         shown = ShownChallenge(
             c.name, c.check, given, c.score if self._gm else c.shown, c.secrecy, c.hide_dc
         )
@@ -218,11 +223,7 @@ class View:
             shown.held, inputs = sum(each == "secret" for each in c.held.values()), c.shown_inputs
             shown.ending = c.shown_ending and for_players(c.shown_ending, [Side(key="npc:")], True)
         check = self.book.checks.get(c.check)
-        if (
-            check
-            and not shown.ending
-            and (self._gm or not (c.hide_dc or c.secrecy != "open" or shown.held))
-        ):
+        if check and not shown.ending and (self._gm or not (keeps_difficulty(c) or shown.held)):
             known = {
                 n: v
                 for n, v in (check.defaults | c.given | inputs | shown.score).items()
@@ -239,7 +240,7 @@ class View:
         Raises as the roll itself would, so this also says why an action is forbidden.
         """
         bound: Bound = bind(self._reader, intent)
-        if not self._gm and (bound.hide_dc or bound.secrecy != "open"):
+        if not self._gm and keeps_difficulty(bound):
             return None
         sides, _ = bound.sides()
         first, *others = [

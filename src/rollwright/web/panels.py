@@ -6,6 +6,7 @@ import segno
 from markupsafe import Markup
 
 from rollwright import names
+from rollwright.campaign.secrecy import keeps_difficulty
 from rollwright.campaign.view import View
 from rollwright.errors import Forbidden, Refused
 from rollwright.rules.loading import built_in
@@ -37,7 +38,7 @@ def roll(view: View, query: Query) -> str:
     terms = (challenge.given if challenge else {}) | (request.given if request else {})
     fixed = set(check.spec.tallies if challenge else ())
     if not gm:
-        hidden = challenge and (challenge.hide_dc or challenge.secrecy != "open")
+        hidden = challenge and keeps_difficulty(challenge)
         fixed |= (terms.keys() - {"attribute"}) | (check.difficulty if hidden or request else set())
     fields = forms.roll_fields(
         book, check, sheets.get(who), fixed, gm=gm, sheets=who != "-", skill=query.get("skill", "")

@@ -45,6 +45,7 @@ class AddCharacter(Command):
         )
         faces.finish()
         sheet.npc = self.npc
+        require_free_name(tx, sheet.name)
         key = _add(tx, sheet, self.override)
         tx.overrides[key] += overridden
         by_hand = ["The dice were rolled by hand."] * (self.dice is not None)
@@ -64,7 +65,6 @@ def require_free_name(tx: Transaction, name: str, way_out: str = "Use another na
 
 
 def _add(tx: Transaction, sheet: Sheet, override: bool) -> str:
-    require_free_name(tx, sheet.name)
     key = f"{'npc' if sheet.npc else 'pc'}:{names.fold(sheet.name)}"
     # A renamed character keeps their first key, and old rolls still point at a removed one's.
     while tx.store.get(key) or tx.store.one("SELECT 1 FROM touches WHERE key = ? LIMIT 1", key):

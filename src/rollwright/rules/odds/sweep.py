@@ -88,7 +88,8 @@ def _rows(
 
 def _crossed(rows: Iterator[Inputs], name: str, values: Sequence[Given]) -> Iterator[Inputs]:
     for row in rows:
-        for row[name] in values:
+        for value in values:
+            row[name] = value
             yield row.copy()
 
 
