@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench.places import D20, MAIN, ROOT
 
-PARTS = ("odds", "rolls", "limits", "campaign", "table", "features")
+PARTS = ("odds", "unseen", "rolls", "limits", "campaign", "table", "features")
 _NEW_ENOUGH = "import sys; sys.exit(sys.version_info < (3, 12))"
 
 

@@ -10,7 +10,8 @@ from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 from bench.measure import PATIENCE, cold, duration, fresh, ratio, table
-from bench.odds_cases import EXPRESSIONS, GAMES, Ask, Case
+from bench.odds_cases import EXPRESSIONS, GAMES
+from bench.odds_terms import Ask, Case
 
 HEAVY = 0.05
 """A piece of work is heavy if the faster peer takes this many seconds."""
@@ -76,29 +77,30 @@ class Row(NamedTuple):
     """Our time if every weight is also copied from FLINT into a Python integer."""
 
 
-def _measure(case: Case) -> Row:
+def _measure(case: Case, runs: int) -> Row:
     print(f"Timing {case.name}", file=sys.stderr)
-    ours, read_out = cold(partial(_ours, case), 9), cold(partial(_read_out, case), 9)
+    ours, read_out = cold(partial(_ours, case), runs), cold(partial(_read_out, case), runs)
     assert ours and read_out, f"Rollwright did not finish {case.name}"
     cells, times = [], []
     for name, ask in (("icepool", case.icepool), ("dyce", case.dyce)):
-        found = ask and cold(partial(_peer, name, ask), 9)
+        found = ask and cold(partial(_peer, name, ask), runs)
         if found:
             assert _answer(found[1]) == _answer(ours[1]), f"{name} differs on {case.name}"
             times.append(found[0])
         cells.append(duration(found[0]) if found else f"over {PATIENCE} s" if ask else "")
-    assert times, f"No peer finished {case.name}"
     name = case.name if case.ours else f"`{case.name}`"
     name += "" if case.depth is None else f", depth {case.depth}"
-    return Row([name, *cells, duration(ours[0])], min(times), ours[0], read_out[0])
+    return Row(
+        [name, *cells, duration(ours[0])], min(times, default=PATIENCE), ours[0], read_out[0]
+    )
 
 
 def _lines(rows: list[Row], target: int) -> list[list[str]]:
     return [[*r.cells, ratio(r.peer / r.ours, met=r.peer >= target * r.ours)] for r in rows]
 
 
-def main() -> None:
-    rows = list(map(_measure, EXPRESSIONS + GAMES))
+def report(cases: list[Case], which: str = "", runs: int = 9) -> None:
+    rows = [_measure(case, runs) for case in cases]
     head = ("Work", "icepool", "dyce", "Rollwright", "Faster by")
     heavy, small = [r for r in rows if r.peer >= HEAVY], [r for r in rows if r.peer < HEAVY]
     means = {
@@ -106,9 +108,9 @@ def main() -> None:
         "The same, reading every weight out": geometric_mean(r.peer / r.read_out for r in heavy),
     }
     summary = [[name, "", "", "", ratio(mean, met=mean >= 100)] for name, mean in means.items()]
-    table("Heavy odds (target 20× on each)", head, _lines(heavy, 20) + summary)
-    table("Small odds and sweeps (target 2× on each)", head, _lines(small, 2))
+    table(f"Heavy odds{which} (target 20× on each)", head, _lines(heavy, 20) + summary)
+    table(f"Small odds{which} (target 2× on each)", head, _lines(small, 2))
 
 
 if __name__ == "__main__":
-    main()
+    report(EXPRESSIONS + GAMES)

@@ -1,135 +1,44 @@
-"""The same questions for Rollwright, icepool (`i`) and dyce (`y`).
-
-Each is put as that library's manual puts such questions. dyce is left out where it has no exact
-way to ask.
-"""
+"""The fixed questions about odds: dice expressions, and the checks of the built-in games."""
 
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
-Ask = Callable[[Any], Any]
-
-
-class Case(NamedTuple):
-    name: str
-    icepool: Ask
-    dyce: Ask | None = None
-    depth: int | None = None
-    ours: Callable[[Any], Callable[[], Any]] | None = None
-    """Loads a rulebook and gives the work to time. Without it, `name` is the dice notation."""
-
-
-def _top(y: Any, count: int, die: Any, keep: int) -> Any:
-    return (count @ y.P(die)).at(slice(-keep, None))
-
-
-def _reroll_once(y: Any, sides: int, most: int) -> Any:
-    return y.expand(lambda r: r.h if r.outcome <= most else r.outcome, y.H(sides))
-
-
-def _compound(count: int, sides: int, keep: int, depth: int) -> Case:
-    return Case(
-        f"{count}d{sides}!!kh{keep}",
-        lambda i: i.d(sides).explode(depth=depth).highest(count, keep),
-        lambda y: _top(y, count, y.explode_n(y.H(sides), n=depth), keep),
-        depth,
-    )
-
-
-def _sum(count: int, sides: int) -> Case:
-    return Case(f"{count}d{sides}", lambda i: count @ i.d(sides), lambda y: count @ y.H(sides))
-
-
-def _keep(count: int, sides: int, keep: int) -> Case:
-    return Case(
-        f"{count}d{sides}kh{keep}",
-        lambda i: i.d(sides).highest(count, keep),
-        lambda y: _top(y, count, y.H(sides), keep),
-    )
-
-
-def _explode(count: int, sides: int, depth: int) -> Case:
-    return Case(
-        f"{count}d{sides}!",
-        lambda i: count @ i.d(sides).explode(depth=depth),
-        lambda y: count @ y.explode_n(y.H(sides), n=depth),
-        depth,
-    )
-
-
-def _count(count: int, sides: int, least: int) -> Case:
-    return Case(
-        f"{count}d{sides}cs>={least}",
-        lambda i: count @ (i.d(sides) >= least),
-        lambda y: count @ y.H(sides).ge(least),
-    )
-
-
-def _reroll(count: int, sides: int, most: int) -> Case:
-    return Case(
-        f"{count}d{sides}ro<={most}",
-        lambda i: count @ i.d(sides).reroll(range(1, most + 1), depth=1),
-        lambda y: count @ _reroll_once(y, sides, most),
-    )
-
+from bench import odds_terms as terms
+from bench.odds_terms import Case, joined, number, plain, top
 
 EXPRESSIONS = [
-    _sum(100, 20),
-    _sum(300, 6),
-    _sum(20, 100),
-    _keep(50, 20, 25),
-    _keep(10, 100, 5),
-    _keep(30, 12, 20),
-    Case(
-        "20d20dl5dh5",
-        lambda i: i.d(20).pool(20)[5:-5].sum(),
-        lambda y: (20 @ y.P(20)).at(slice(5, -5)),
-    ),
-    _explode(30, 6, 12),
-    _explode(10, 10, 12),
-    _compound(5, 6, 3, 15),
-    _compound(10, 10, 5, 10),
-    _compound(12, 8, 6, 8),
-    _compound(20, 6, 10, 6),
-    Case("8d6!kh4", lambda i: i.d(6).explode_to_pool(8, depth=5).highest(4).sum(), depth=5),
-    _reroll(80, 12, 2),
-    Case("100d10rr1", lambda i: 100 @ i.d(10).reroll([1], depth="inf")),
-    _count(700, 10, 8),
-    Case(
-        "30d6 + 30d8 + 30d12 - 10d20",
-        lambda i: 30 @ i.d(6) + 30 @ i.d(8) + 30 @ i.d(12) - 10 @ i.d(20),
-        lambda y: 30 @ y.H(6) + 30 @ y.H(8) + 30 @ y.H(12) - 10 @ y.H(20),
-    ),
-    Case(
-        "40d20 >= 65d12",
-        lambda i: 40 @ i.d(20) >= 65 @ i.d(12),
-        lambda y: (40 @ y.H(20)).ge(65 @ y.H(12)),
-    ),
-    Case(
-        "(6d10)d12",
-        lambda i: (6 @ i.d(10)) @ i.d(12),
-        lambda y: y.expand(lambda r: r.outcome @ y.H(12), 6 @ y.H(10)),
-    ),
-    Case(
-        "15d20 * 15d20",
-        lambda i: (15 @ i.d(20)) * (15 @ i.d(20)),
-        lambda y: (15 @ y.H(20)) * (15 @ y.H(20)),
-    ),
-    Case("1d20 + 5", lambda i: i.d(20) + 5, lambda y: y.H(20) + 5),
-    _sum(3, 6),
-    _sum(8, 6),
-    _keep(2, 20, 1),
-    _keep(4, 6, 3),
-    _explode(2, 6, 8),
-    _reroll(2, 6, 2),
-    _count(7, 10, 8),
-    Case(
-        "2d6 + 1d8 + 3",
-        lambda i: 2 @ i.d(6) + i.d(8) + 3,
-        lambda y: 2 @ y.H(6) + y.H(8) + 3,
-    ),
+    plain(100, 20),
+    plain(300, 6),
+    plain(20, 100),
+    terms.highest(50, 20, 25),
+    terms.highest(10, 100, 5),
+    terms.highest(30, 12, 20),
+    terms.middle(20, 20, 5),
+    terms.exploding(30, 6, 12),
+    terms.exploding(10, 10, 12),
+    terms.compounding_highest(5, 6, 3, 15),
+    terms.compounding_highest(10, 10, 5, 10),
+    terms.compounding_highest(12, 8, 6, 8),
+    terms.compounding_highest(20, 6, 10, 6),
+    terms.exploding_highest(8, 6, 4, 5),
+    terms.rerolled_once(80, 12, 2),
+    terms.without_ones(100, 10),
+    terms.counting(700, 10, 8),
+    joined(plain(30, 6), "+", plain(30, 8), "+", plain(30, 12), "-", plain(10, 20)),
+    joined(plain(40, 20), ">=", plain(65, 12)),
+    terms.rolled_count(plain(6, 10), 12),
+    joined(plain(15, 20), "*", plain(15, 20)),
+    joined(plain(1, 20), "+", number(5)),
+    plain(3, 6),
+    plain(8, 6),
+    terms.highest(2, 20, 1),
+    terms.highest(4, 6, 3),
+    terms.exploding(2, 6, 8),
+    terms.rerolled_once(2, 6, 2),
+    terms.counting(7, 10, 8),
+    joined(plain(2, 6), "+", plain(1, 8), "+", number(3)),
 ]
 
 
@@ -151,7 +60,7 @@ def _hestia_icepool(i: Any) -> list[Fraction]:
 
 
 def _hestia_dyce(y: Any) -> list[Fraction]:
-    rolls = [2 @ y.H(10) + (_top(y, boons, y.H(6), 1) if boons else 0) for boons in range(4)]
+    rolls = [2 @ y.H(10) + (top(y, boons, y.H(6), 1) if boons else 0) for boons in range(4)]
     return [_share(roll.ge(20 - 5 * rank)) for rank, roll in product(range(4), rolls)]
 
 
@@ -162,7 +71,7 @@ def _basics_icepool(i: Any) -> list[Fraction]:
 
 
 def _basics_dyce(y: Any) -> list[Fraction]:
-    rolls = [_top(y, 1 + advantage, y.H(20), 1) for advantage in range(3)]
+    rolls = [top(y, 1 + advantage, y.H(20), 1) for advantage in range(3)]
     rows = product(range(5, 31), range(11), rolls)
     return [_share(roll.ge(dc - rank)) for dc, rank, roll in rows]
 
