@@ -78,7 +78,8 @@ def test_endless_dice_are_within_what_the_listed_sequences_leave_open(expression
 @pytest.mark.parametrize(
     "expression",
     ["5d4kh3", "5d4kl2", "5d4dh1dl1", "6d3dl1dh2", "6d3dl3dh1", "3d12kh2", "3d14kl2", "4d5kh3ro1",
-     "4d4dl1dh1ro4", "5d4kh3cs2", "4d5kl3mi2ma4", "4d4kl2ro<3", "1d2*2*2*2*2*2*1d3*2*2/3+1d4"],
+     "4d4dl1dh1ro4", "5d4kh3cs2", "4d5kl3mi2ma4", "4d4kl2ro<3", "1d2*2*2*2*2*2*1d3*2*2/3+1d4",
+     "(2d4-5)*(2d3-4)", "(1d2)d3*(1d4-2)", "-(1d2)d3*2d2", "7d3dl2dh2", "4d4dl1dh1cs3"],
 )  # fmt: skip
 def test_larger_pools_match_the_roller(expression):
     assert dict(rollwright.odds(expression).items()) == rolled(expression)[0]

@@ -1,7 +1,5 @@
 """Plans for arithmetic on independent values."""
 
-from operator import mul
-
 from flint import fmpq, fmpq_poly
 
 from rollwright.dice import limits
@@ -45,7 +43,13 @@ def add_all(plans: list[Plan[Weights]], budget: Budget) -> Plan[Weights]:
     if not (_packed(left) and _packed(right)) and high - low > min(pairs, VALUES):
         return _pairwise("+", left, right, low, high, budget)
     budget.plan(product_price(high - low + 1, bits))
-    return Plan(low, high, pairs, bits, lambda: left.run().dense() * right.run().dense())
+    return Plan(
+        low,
+        high,
+        min(pairs, high - low + 1),
+        bits,
+        lambda: left.run().dense() * right.run().dense(),
+    )
 
 
 def operate(
@@ -72,10 +76,14 @@ def _pairwise(
     size = min(pairs, high - low + 1)
     if size > VALUES or bulk(size, bits) > BITS:
         refuse()
-    operation = mul if symbol == "*" else OPERATIONS[symbol]  # Its bounds are checked above.
-    return Plan(
-        low, high, size, bits, lambda: left.run().table().combined(operation, right.run().table())
-    )
+
+    def run() -> Weights:
+        first, second = left.run(), right.run().table()
+        if symbol == "*":
+            return first.times(second)
+        return first.table().combined(OPERATIONS[symbol], second)
+
+    return Plan(low, high, size, bits, run)
 
 
 def _compare(symbol: str, difference: Plan[Weights]) -> Plan[Weights]:
@@ -97,7 +105,8 @@ def repeat(counts: Dense, one: Dense, budget: Budget) -> Plan[Weights]:
     budget.plan(product_price(high + 1, bits) * (2 + counts.high.bit_length()))
     inner = one.poly.left_shift(one.low)
     outer = counts.poly.left_shift(counts.low)
-    return Plan(counts.low * one.low, high, high + 1, bits, lambda: Dense(0, outer(inner)))
+    low = counts.low * one.low
+    return Plan(low, high, high - low + 1, bits, lambda: Dense(0, outer(inner)))
 
 
 def mix(parts: list[tuple[fmpq, Plan[Dense]]], budget: Budget) -> Plan[Weights]:

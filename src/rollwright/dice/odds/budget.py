@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Generic, NoReturn, TypeVar
 
+from msgspec import Struct
+
 from rollwright.errors import LimitError
 
 T = TypeVar("T", covariant=True)
@@ -34,16 +36,15 @@ def product_price(size: int, bits: int) -> int:
     work = bulk(size, bits)
     if work > BITS:
         refuse()
-    return 1_500 + work * max(2, work.bit_length() - 16)
+    return 1_500 + work * (2 if work < 1 << 18 else work.bit_length() - 16)
 
 
-class Budget:
+class Budget(Struct):
     """What one request has used: work done while planning, and work planned."""
 
-    __slots__ = ("eager", "planned", "prepaid")
-
-    def __init__(self) -> None:
-        self.eager = self.planned = self.prepaid = 0
+    eager: int = 0
+    planned: int = 0
+    prepaid: int = 0
 
     def spend(self, price: int) -> None:
         """Pay for work that must be done now, to know what the rest will cost."""
@@ -57,11 +58,11 @@ class Budget:
             refuse()
 
 
-class Plan(Generic[T]):
+class Plan(Struct, Generic[T], frozen=True):
     """Work not yet done, with bounds on its result: the values, how many, and a weight's bits."""
 
-    __slots__ = ("bits", "high", "low", "run", "size")
-
-    def __init__(self, low: int, high: int, size: int, bits: int, run: Callable[[], T]) -> None:
-        self.low, self.high, self.bits, self.run = low, high, bits, run
-        self.size = min(size, high - low + 1)
+    low: int
+    high: int
+    size: int
+    bits: int
+    run: Callable[[], T]

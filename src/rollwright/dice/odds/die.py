@@ -42,11 +42,12 @@ class Search:
 
     def deepen(self, term: Term, count: int) -> list[Deep]:
         """The term's steps with their depths. The default bounds the expected number of cuts."""
-        faces, dice = faces_of(term.sides), float(max(count, 1))
+        dice = count or 1.0
         steps: list[Deep] = []
         for step in term.steps:
             depth = self.depth or 0
             if step.kind in EXPLOSIONS and self.depth is None:
+                faces = faces_of(term.sides)
                 again = step.hits(faces) / len(faces)
                 starts = dice if steps else dice * again
                 allowed = NEGLIGIBLE / self.explosions
@@ -71,7 +72,7 @@ class Die:
         for index, (step, depth) in enumerate(steps):
             self.search.budget.spend(30_000 + 3 * product_price(len(die), die.bits) // 4)
             hit, miss = die.split(step.low, step.high)
-            if not hit:
+            if not hit.poly:
                 continue
             if step.kind == "!":
                 return self._explode(hit, miss, step, depth, steps[index + 1 :], finish)

@@ -1,6 +1,5 @@
 """The odds of a whole expression."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, partial
 
@@ -51,7 +50,7 @@ def plan_whole(tree: Node, search: Search) -> Plan[Weights]:
 def _plan(node: Node, search: Search) -> Plan[Weights]:
     node, budget = unwrap(node), search.budget
     if isinstance(node, Pool):
-        return _plan_forms(list(forms(node, search)), search)
+        return _plan_forms(forms(node, search), search)
     if isinstance(node, Number):
         return point(node.value).plan()
     if isinstance(node, Unary):
@@ -69,19 +68,20 @@ def _plan(node: Node, search: Search) -> Plan[Weights]:
     return arithmetic.add_all(addends, budget)
 
 
-def _plan_forms(shapes: list[tuple[fmpq, int, Term]], search: Search) -> Plan[Weights]:
-    def plan(count: int, term: Term) -> "Plan[Dense]":
-        return plan_pool(Die(term.sides, search), count, search.deepen(term, count), term.counting)
+def _plan_term(count: int, term: Term, search: Search) -> Plan[Dense]:
+    return plan_pool(Die(term.sides, search), count, search.deepen(term, count), term.counting)
 
+
+def _plan_forms(shapes: list[tuple[fmpq, int, Term]], search: Search) -> Plan[Weights]:
     if len(shapes) == 1 and shapes[0][0] == 1:
-        return plan(*shapes[0][1:])
+        return _plan_term(*shapes[0][1:], search)
     terms = {term for _, _, term in shapes}
     # Keeps tie the dice together, and the default depth of an explosion grows with their number.
     tied = any(step.kind in KEEPS + EXPLOSIONS for term in terms for step in term.steps)
-    if len(terms) == 1 and not tied and (one := plan(1, *terms).run()).low >= 0:
+    if len(terms) == 1 and not tied and (one := _plan_term(1, shapes[0][2], search).run()).low >= 0:
         counts = sum((point(count).scaled(chance) for chance, count, _ in shapes), NEVER)
         return arithmetic.repeat(counts, one, search.budget)
-    parts = [(chance, plan(count, term)) for chance, count, term in shapes]
+    parts = [(chance, _plan_term(count, term, search)) for chance, count, term in shapes]
     return arithmetic.mix(parts, search.budget)
 
 
@@ -105,17 +105,19 @@ def _now(plan: Plan[Weights], search: Search) -> Table:
 _SURE = fmpq(1)
 
 
-def forms(pool: Pool, search: Search) -> Iterator[tuple[fmpq, int, Term]]:
+def forms(pool: Pool, search: Search) -> list[tuple[fmpq, int, Term]]:
     """Each count and kind of die that `pool` can be. There are several if dice decide them."""
     if isinstance(pool.count, Number) and isinstance(pool.sides, Number):
-        yield _SURE, pool.count.value, resolve(pool, pool.sides.value)
-        return
+        return [(_SURE, pool.count.value, resolve(pool, pool.sides.value))]
     counts, sizes = (_now(_plan(part, search), search) for part in (pool.count, pool.sides))
     search.budget.spend(40 * STEP * len(counts.weights) * len(sizes.weights))
-    for count, weight in counts.weights.items():
+    for count in counts.weights:
         check_count(pool, count)
-        for sides, times in sizes.weights.items():
-            yield fmpq(weight * times, counts.total * sizes.total), count, resolve(pool, sides)
+    return [
+        (fmpq(weight * times, counts.total * sizes.total), count, resolve(pool, sides))
+        for count, weight in counts.weights.items()
+        for sides, times in sizes.weights.items()
+    ]
 
 
 @lru_cache(maxsize=64)

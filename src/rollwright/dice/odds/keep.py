@@ -42,7 +42,7 @@ def plan_keep(
     kept, top = stop - start, count - stop
     if not kept or not faces:
         return (NEVER if kept else point(0)).plan()
-    weights, scores, spreads = zip(*faces)
+    _, scores, spreads = zip(*faces)
     low, plain = min(scores), spreads[0] is None
     high = max(scores if plain else [at + max(0, by.degree()) for at, by in zip(scores, spreads)])
     size = (high - low) * kept + 1

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import takewhile
 from math import comb, lcm
 
 from flint import fmpq, fmpq_poly
@@ -23,14 +22,22 @@ class Shape:
     """A term's steps as: those before any keep, one run of keeps, and those after."""
 
     def __init__(self, steps: list[Deep]) -> None:
-        self.before = list(takewhile(lambda deep: deep[0].kind not in KEEPS, steps))
-        rest = steps[len(self.before) :]
-        run = list(takewhile(lambda deep: deep[0].kind in KEEPS + CLAMPS, rest))
-        self.keeps = [step for step, _ in run if step.kind in KEEPS]
-        # A clamp never changes the order of dice, so it can wait until after the keeps.
-        self.after = [deep for deep in run if deep[0].kind in CLAMPS] + rest[len(run) :]
-        self.rekeeps = any(step.kind in KEEPS for step, _ in self.after)
-        self.grows = any(step.kind == "!" for step, _ in self.before)
+        self.before: list[Deep] = []
+        self.keeps: list[Step] = []
+        self.after: list[Deep] = []
+        self.grows = self.rekeeps = reordered = False
+        for deep in steps:
+            kind = deep[0].kind
+            if kind in KEEPS and not reordered:
+                self.keeps.append(deep[0])
+            elif not self.keeps:
+                self.before.append(deep)
+                self.grows |= kind == "!"
+            else:
+                self.after.append(deep)
+                self.rekeeps |= kind in KEEPS
+                # A clamp never changes the order of dice, so it can wait until after the keeps.
+                reordered |= kind not in CLAMPS
 
     def window(self, size: int) -> tuple[int, int]:
         start, stop = 0, size
@@ -43,10 +50,9 @@ class Shape:
 def plan_pool(die: Die, count: int, steps: list[Deep], score: Score) -> Plan[Dense]:
     """The total score of `count` dice."""
     budget = die.search.budget
-    finish = partial(_scored, score, budget)
-    if not any(step.kind in KEEPS for step, _ in steps):
+    finish = Dense.dense if score is None else partial(_scored, score, budget)
+    if not steps or not (shape := Shape(steps)).keeps:
         return _plan_sum(die.follow(die.fresh, steps, finish), count, budget)
-    shape = Shape(steps)
     if not shape.rekeeps:
         scores = None
         if shape.after or score is not None:
@@ -64,23 +70,20 @@ def plan_pool(die: Die, count: int, steps: list[Deep], score: Score) -> Plan[Den
     return total.plan()
 
 
-def _scored(score: Score, budget: Budget, settled: Dense) -> Dense:
-    if score is None:
-        return settled
+def _scored(score: Callable[[int], int] | Step, budget: Budget, settled: Dense) -> Dense:
     if isinstance(score, Step):
-        hit, miss = settled.split(score.low, score.high)
-        return (
-            Dense(0, fmpq_poly([miss.mass, hit.mass])) if miss else Dense(1, fmpq_poly([hit.mass]))
-        )
+        hit = settled.between(score.low, score.high).mass
+        miss = settled.mass - hit
+        return Dense(0, fmpq_poly([miss, hit])) if miss else Dense(1, fmpq_poly([hit]))
     budget.spend(STEP * len(settled))
     return settled.table().mapped(score).dense()
 
 
 def _plan_sum(one: Dense, count: int, budget: Budget) -> Plan[Dense]:
-    size, bits = max(0, len(one) - 1) * count + 1, one.bits * count
+    low, high, bits = one.low * count, one.high * count, one.bits * count
     if count > 1:
-        budget.plan(2 * product_price(size, bits))
-    return Plan(one.low * count, one.high * count, size, bits, lambda: one**count)
+        budget.plan(2 * product_price(high - low + 1, bits))
+    return Plan(low, high, high - low + 1, bits, lambda: one**count)
 
 
 def _keeper(

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import compress, repeat
-from operator import mul
+from itertools import compress, groupby, repeat
+from operator import add, mul
 
 from flint import fmpq, fmpq_poly, fmpz_poly
+from msgspec import Struct
 
 from rollwright.dice.odds.budget import VALUES, Plan, refuse
 
@@ -15,13 +16,11 @@ def fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
 
-class Table:
+class Table(Struct):
     """Whole-number weights by value, out of `total`."""
 
-    __slots__ = ("total", "weights")
-
-    def __init__(self, weights: dict[int, int], total: int) -> None:
-        self.weights, self.total = weights, total
+    weights: dict[int, int]
+    total: int
 
     @property
     def mass(self) -> fmpq:
@@ -39,6 +38,9 @@ class Table:
 
     def table(self) -> "Table":
         return self
+
+    def times(self, other: "Table") -> "Table":
+        return self.combined(mul, other)
 
     def dense(self) -> "Dense":
         if not self.weights:
@@ -68,24 +70,22 @@ class Table:
         return Table(weights, self.total * other.total)
 
 
-class Dense:
+class Dense(Struct, gc=False):
     """The coefficient of x^n in `poly` is the chance of `low` + n.
 
     The chances may add up to less than 1, for a part of a distribution. `+` joins such parts,
     and `*` gives the sum of two independent values.
     """
 
-    __slots__ = ("low", "poly")
-
-    def __init__(self, low: int, poly: fmpq_poly) -> None:
-        self.low, self.poly = low, poly
+    low: int
+    poly: fmpq_poly
 
     def __len__(self) -> int:
         return self.poly.length()
 
     @property
     def high(self) -> int:
-        return self.low + max(0, self.poly.degree())
+        return self.low + (self.poly.length() or 1) - 1
 
     @property
     def bits(self) -> int:
@@ -116,7 +116,7 @@ class Dense:
 
     def __pow__(self, count: int) -> "Dense":
         poly = self.poly
-        if 8 < count < 4 * len(self):
+        if 8 < count < 4 * poly.length():
             # Here FLINT's ** picks a recurrence that is slower than the squaring in pow_trunc.
             top = poly.numer().pow_trunc(count, poly.degree() * count + 1)
             return Dense(self.low * count, fmpq_poly(top, poly.denom() ** count))
@@ -130,25 +130,54 @@ class Dense:
 
     def between(self, low: int, high: int) -> "Dense":
         """The part from `low` to `high`."""
-        low, high = max(low, self.low), min(high, self.high)
-        if low > high:
+        start, stop, _ = slice(max(0, low - self.low), max(0, high - self.low + 1)).indices(
+            self.poly.length()
+        )
+        if start >= stop:
             return NEVER
-        return Dense(low, self.poly.right_shift(low - self.low).truncate(high - low + 1))
+        return Dense(self.low + start, self.poly.truncate(stop).right_shift(start))
 
     def split(self, low: int, high: int) -> "tuple[Dense, Dense]":
         """The part from `low` to `high`, and the rest."""
-        rest = self.between(self.low, low - 1) + self.between(high + 1, self.high)
-        return self.between(low, high), rest
+        part = self.between(low, high)
+        if low <= self.low:
+            return part, self.between(high + 1, self.high)
+        return part, Dense(
+            self.low, self.poly - part.poly.left_shift(part.low - self.low)
+        ) if part else self
 
     def dense(self) -> "Dense":
         return self
 
+    def times(self, other: Table) -> Table:
+        """The chances of the product of two independent values."""
+        corners = [end * factor for end in (self.low, self.high) for factor in other.weights]
+        low, high = min(corners, default=0), max(corners, default=0)
+        if high - low >= min(3 * len(self) * len(other.weights), VALUES):
+            return self.table().combined(mul, other)
+        # The multiples of one factor are evenly spaced, so they are a slice of the row.
+        shares, row = [*map(int, self.poly.numer().coeffs())], [0] * (high - low + 1)
+        weight_of = other.weights.__getitem__
+        for weight, factors in groupby(sorted(other.weights, key=weight_of), weight_of):
+            scaled = [share * weight for share in shares]
+            for factor in factors:
+                if not factor:
+                    row[-low] += sum(scaled)
+                    continue
+                first, last = sorted((self.low * factor - low, self.high * factor - low))
+                places = slice(first, last + 1, abs(factor))
+                row[places] = map(add, row[places], scaled if factor > 0 else scaled[::-1])
+        return _table(low, row, int(self.poly.denom()) * other.total)
+
     def table(self) -> Table:
-        row = [*map(int, self.poly.numer().coeffs())]
-        return Table(dict(compress(enumerate(row, self.low), row)), int(self.poly.denom()))
+        return _table(self.low, [*map(int, self.poly.numer().coeffs())], int(self.poly.denom()))
 
     def plan(self) -> "Plan[Dense]":
         return Plan(self.low, self.high, len(self), self.bits, self.dense)
+
+
+def _table(low: int, row: list[int], total: int) -> Table:
+    return Table(dict(compress(enumerate(row, low), row)), total)
 
 
 Weights = Dense | Table
