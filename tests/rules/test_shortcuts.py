@@ -13,6 +13,7 @@ from rollwright.report.data import odds_data
 from rollwright.rules.loading import built_in
 from rollwright.rules.odds import loops
 from rollwright.rules.odds.chain import absorb
+from rollwright.rules.odds.scores import explore
 
 TANGLED = """
 [checks.c]
@@ -109,3 +110,21 @@ def test_a_challenge_whose_numbers_would_be_huge_is_refused():
     rules = 'extends = "skill-basics"\nchecks.challenge.values = { to_win = 50, to_lose = 50 }'
     with pytest.raises(LimitError, match="work budget"):
         rollwright.load_text(rules).odds("challenge", dc=9, advantage=20)
+
+
+@pytest.mark.parametrize("gain", ["1", "2", "1 + successes % 2", "0"])
+@pytest.mark.parametrize(
+    "inputs", [{"dc": 9, "needed": 7, "allowed": 5}, {"dc": 1, "successes": 2}, {"dc": 30}]
+)
+def test_a_race_carried_forward_matches_its_chain(gain, inputs):
+    book = rollwright.load_text(f"""
+        extends = "race"
+        checks.challenge.outcomes = [
+          {{ name = "great", when = "roll == 20", tally.successes = "{gain}" }},
+          {{ name = "success", when = "margin >= 0", tally.successes = 1 }},
+          {{ name = "failure", tally.failures = 1 }},
+        ]""")
+    check, odds = book.find("challenge"), book.odds("challenge", inputs)
+    (won, lost), steps, total = absorb(explore(check, odds.inputs, None, None), 2)
+    assert odds.outcomes == {"won": Fraction(won, total), "lost": Fraction(lost, total)}
+    assert odds.length == Fraction(steps, total)

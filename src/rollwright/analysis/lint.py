@@ -15,8 +15,8 @@ from rollwright.rules.character.sheet import Sheet
 from rollwright.rules.check import Check
 from rollwright.rules.formulas import spell
 from rollwright.rules.odds.chain import parts
-from rollwright.rules.odds.challenge import explore
 from rollwright.rules.odds.result import Inputs
+from rollwright.rules.odds.scores import explore, steady_shares
 from rollwright.rules.odds.single import column, judged
 from rollwright.rules.opposed import FLAGS
 from rollwright.rules.rulebook import Rulebook
@@ -237,7 +237,8 @@ class _Search:
     def _follow(self, inputs: Inputs) -> None:
         start = {name: self.check.blanks[name] for name in self.check.spec.tallies}
         try:
-            chain = explore(self.check, inputs | start, None)
+            shares = steady_shares(self.check, inputs | start, None)
+            chain = explore(self.check, inputs | start, None, shares)
             self.draws += 20 * len(chain)
             self.endings -= {-1 - target for targets, _, _ in chain for target in targets}
             parts(chain)

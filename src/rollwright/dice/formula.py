@@ -91,12 +91,15 @@ def choose(condition: Formula, then: Formula, otherwise: Formula) -> Formula:
         if type(taken) is not list:
             return then(values) if taken else otherwise(values)
         try:
+            if not any(taken):
+                return otherwise(values)
             yes, no = then(values), otherwise(values)
         except RollwrightError:
             return [run(_draw(values, index)) for index in range(len(taken))]
         if type(yes) is not list and type(no) is not list:
             return [yes if each else no for each in taken]
-        return lift(lambda each, a, b: a if each else b, taken, yes, no)
+        yes, no = (each if type(each) is list else repeat(each) for each in (yes, no))
+        return [a if each else b for each, a, b in zip(taken, yes, no)]
 
     return run
 

@@ -60,13 +60,15 @@ def settle(node: Node, values: Mapping[str, Value], functions: Functions) -> Nod
     """A rulebook's dice as plain notation, with every name and `if` worked out from `values`."""
 
     def number(part: Node) -> Number:
+        if isinstance(part, Number):
+            return part
         return Number(int(compile_formula(part, functions)(values)))
 
     def visit(part: Node) -> Node:
-        if not has_dice(part):
-            return number(part)
         if isinstance(part, Choice):
             return visit(part.then if number(part.condition).value else part.otherwise)
+        if isinstance(part, Number) or not has_dice(part):
+            return number(part)
         if isinstance(part, Pool):
             count, sides = visit(part.count), visit(part.sides)
             if isinstance(count, Number):

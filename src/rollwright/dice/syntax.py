@@ -1,7 +1,7 @@
 """The syntax tree of dice notation and formulas, and how it is written back as text."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -146,17 +146,18 @@ class Pool(Node, frozen=True):
         return text
 
 
-def walk(node: Node) -> Iterator[Node]:
+def walk(node: Node) -> list[Node]:
     """`node` and everything inside it."""
-    stack = [node]
+    stack, found = [node], []
     while stack:
-        yield (node := stack.pop())
-        stack.extend(reversed(node.children()))
+        found.append(node := stack.pop())
+        stack += node.children()[::-1]
+    return found
 
 
 @lru_cache(maxsize=4096)
 def has_dice(node: Node) -> bool:
-    return any(isinstance(each, Pool) for each in walk(node))
+    return isinstance(node, Pool) or Pool in map(type, walk(node))
 
 
 def unwrap(node: Node) -> Node:

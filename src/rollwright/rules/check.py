@@ -11,7 +11,7 @@ from rollwright.rules.effects import Effects
 from rollwright.rules.format.check_schema import Ending, Input, Outcome, Tag
 from rollwright.rules.format.lineage import Lineage
 from rollwright.rules.format.schema import Book
-from rollwright.rules.formulas import Formulas, Rule, Values, at, readings_in
+from rollwright.rules.formulas import Formulas, Rule, Values, at
 from rollwright.rules.inputs import Given, describe, every_value, kind_of, read_input
 from rollwright.rules.namespace import CONTEXT, Namespace
 from rollwright.rules.picks import Picks
@@ -153,7 +153,7 @@ class Check:
     @cached_property
     def readings(self) -> list[Call]:
         rules = [*self.rules, *self.space.late.values()]
-        return list(dict.fromkeys(call for rule in rules for call in readings_in(rule.node)))
+        return list(dict.fromkeys(call for rule in rules for call in rule.readings))
 
     @cached_property
     def blanks(self) -> dict[str, Given]:

@@ -52,12 +52,13 @@ def _dice(check: Check, decided: tuple[Value, ...]) -> Dice:
 @lru_cache(maxsize=512)
 def _summed(check: Check) -> list[str]:
     """The dice whose own value some formula reads. The odds of a pool are quicker without it."""
-    read = {
-        name
-        for name in check.space.dice
-        if all(reading_parts(c)[0] != name for c in check.readings)
-    }
-    stack = [rule.node for rule in (*check.rules, *check.space.late.values())]
+    read = check.space.dice.keys() - {reading_parts(call)[0] for call in check.readings}
+    stack = []
+    for rule in (*check.rules, *check.space.late.values()):
+        if rule.readings:
+            stack.append(rule.node)
+        else:
+            read |= rule.names
     while stack:
         node = stack.pop()
         if node not in check.readings:

@@ -50,14 +50,16 @@ def check_word(name: str, key: Key) -> None:
         raise RulebookError(f"{problem} nothing that looks like dice, 'if' or 'yes'.", key)
 
 
-@lru_cache(maxsize=4096)
 def names_in(node: Node) -> frozenset[str]:
-    return frozenset(each.name for each in walk(node) if isinstance(each, Name)) - CONSTANTS.keys()
+    return _read_by(node)[0]
 
 
 @lru_cache(maxsize=4096)
-def readings_in(node: Node) -> tuple[Call, ...]:
-    return tuple(each for each in walk(node) if isinstance(each, Call) and each.name in READINGS)
+def _read_by(node: Node) -> tuple[frozenset[str], list[Call]]:
+    """The names that a formula reads, and its readings of pools."""
+    parts = walk(node)
+    read = frozenset(each.name for each in parts if isinstance(each, Name)) - CONSTANTS.keys()
+    return read, [each for each in parts if isinstance(each, Call) and each.name in READINGS]
 
 
 class Rule:
@@ -65,7 +67,7 @@ class Rule:
 
     def __init__(self, node: Node, kind: Kind, functions: Functions) -> None:
         self.node, self.kind, self.functions = node, kind, functions
-        self.names = names_in(node)
+        self.names, self.readings = _read_by(node)
 
     @cached_property
     def run(self) -> Formula:

@@ -35,8 +35,8 @@ def check_depth(depth: int | None) -> None:
 
 
 def count_explosions(tree: Node) -> int:
-    pools = (each for each in walk(tree) if isinstance(each, Pool))
-    return sum(operator.kind in EXPLOSIONS for pool in pools for operator in pool.operators)
+    pools = [each for each in walk(tree) if isinstance(each, Pool)]
+    return sum([operator.kind in EXPLOSIONS for pool in pools for operator in pool.operators])
 
 
 def plan_whole(tree: Node, search: Search) -> Plan[Weights]:

@@ -11,11 +11,14 @@ from math import gcd
 from rollwright.errors import Refused
 from rollwright.rules.odds.loops import STEPS, Moves, check_price, cross
 
+Solved = tuple[list[int], int, int]
+"""The weight of each ending, the expected steps, and what both are out of."""
+
 _UNSEEN = -1
 
 
-def absorb(chain: list[Moves], endings: int) -> tuple[list[int], int, int]:
-    """From state 0: the weight of each ending, the expected steps, and what both are out of."""
+def absorb(chain: list[Moves], endings: int) -> Solved:
+    """Where the chain ends, from state 0."""
     ordered = parts(chain)
     check_price(chain, ordered)
     waiting: dict[int, int] = defaultdict(int, {0: 1})

@@ -47,7 +47,7 @@ def every_draw(check: Check, dice: Dice, depth: int | None) -> Draws:
 
 @lru_cache(maxsize=512)
 def formula_size(check: Check) -> int:
-    return sum(len([*walk(rule.node)]) for rule in (*check.rules, *check.space.late.values()))
+    return sum(len(walk(rule.node)) for rule in (*check.rules, *check.space.late.values()))
 
 
 def _too_many(count: int) -> LimitError:

@@ -19,6 +19,10 @@ from rollwright.rules.odds.likeness import telling_columns
 from rollwright.rules.odds.result import Inputs, Odds, refused, weighed
 
 _BATCH = 20_000
+_LONG = 60
+
+_Key = tuple[Value, ...] | None
+"""What tells a row from others, or None if the rules forbid it."""
 
 
 def column(value: Value, length: int) -> list[Value]:
@@ -38,27 +42,27 @@ def weigh_rows(
 ) -> Iterator[Odds]:
     """The odds for each row of bound inputs. `varied` has a column for those that differ."""
     values, count = check.prepare(rows[0] | varied), len(rows)
-    allowed = [column(that.run(values), count) for that, _ in check.requires]
-    forbidden = {n for each in allowed if not all(each) for n in range(count) if not each[n]}
     rolling = [values[name] for name in deciding(check) if type(values[name]) is list]
     telling = telling_columns(check, values) if varied else []
-    keys = list(zip(*rolling, *telling)) or [()] * count
+    keys: list[_Key] = [*zip(*rolling, *telling)] or [()] * count
+    for that, _ in check.requires:
+        if not all(allowed := column(that.run(values), count)):
+            keys = [key if holds else None for key, holds in zip(keys, allowed)]
     # One row stands for all that are alike. Those that roll the same dice are judged together.
-    standing = dict(zip(keys, range(count)))
-    if forbidden:
-        standing = {key: index for index, key in enumerate(keys) if index not in forbidden}
     groups = defaultdict(list)
-    for key, index in standing.items():
-        groups[key[: len(rolling)]].append(index)
+    for key, index in dict(zip(keys, range(count))).items():
+        if key is not None:
+            groups[key[: len(rolling)]].append(index)
     work = {dice: _weigh(check, values, indexes, depth) for dice, indexes in groups.items()}
-    found: dict[tuple[Value, ...], Odds] = {}
-    for index, (key, row) in enumerate(zip(keys, rows)):
-        if index in forbidden:
+    found: dict[_Key, Odds] = {}
+    for key, row in zip(keys, rows):
+        if odds := found.get(key):
+            yield replace(odds, inputs=row)
+        elif key is None:
             yield refused(row, check.refusal(check.prepare(row)))
-            continue
-        if key not in found:
-            found[key] = next(work[key[: len(rolling)]])
-        yield replace(found[key], inputs=row)
+        else:
+            odds = found[key] = next(work[key[: len(rolling)]])
+            yield replace(odds, inputs=row)
 
 
 def _weigh(check: Check, values: Values, indexes: list[int], depth: int | None) -> Iterator[Odds]:
@@ -70,7 +74,9 @@ def _weigh(check: Check, values: Values, indexes: list[int], depth: int | None) 
         yield from (refused({}, str(error)) for _ in indexes)
         return
     draws, left = every_draw(check, dice, depth), iter(indexes)
-    while batch := list(islice(left, max(1, _BATCH // len(draws.weights)))):
+    # A row on its own keeps its inputs as single values, which pays once the columns are long.
+    size = 1 if len(draws.weights) > _LONG else _BATCH // len(draws.weights)
+    while batch := list(islice(left, size)):
         yield from _tally(check, _spread(values, batch, draws), draws, len(batch))
 
 

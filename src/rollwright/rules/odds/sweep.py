@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from math import prod
+from operator import itemgetter
 
 from rollwright.dice.odds.expression import check_depth
 from rollwright.errors import LimitError, RollwrightError
@@ -61,18 +62,23 @@ class Sweep:
         return self.count
 
     def __iter__(self) -> Iterator[Odds]:
-        check, depth, rows = self.check, self.depth, _rows(*self._sides[0], self._paired)
+        rows = _rows(*self._sides[0], self._paired)
         if self.other:
-            for mine in rows:
-                for theirs in _rows(*self._sides[1]):
-                    theirs |= {name: mine[name] for name in self._shared}
-                    yield weigh_contest(check, mine, self.other, theirs, depth)
-        elif check.endings:
-            yield from (weigh_challenge(check, row, depth) for row in rows)
-        else:
-            while chunk := list(islice(rows, _CHUNK)):
-                varied = {name: [row[name] for row in chunk] for name in self.axes}
-                yield from weigh_rows(check, chunk, varied, depth)
+            return self._contests(rows, self.other)
+        if self.check.endings:
+            return (weigh_challenge(self.check, row, self.depth) for row in rows)
+        return chain.from_iterable(self._chunks(rows))
+
+    def _contests(self, rows: Iterator[Inputs], other: Check) -> Iterator[Odds]:
+        for mine in rows:
+            for theirs in _rows(*self._sides[1]):
+                theirs |= {name: mine[name] for name in self._shared}
+                yield weigh_contest(self.check, mine, other, theirs, self.depth)
+
+    def _chunks(self, rows: Iterator[Inputs]) -> Iterator[Iterator[Odds]]:
+        while chunk := list(islice(rows, _CHUNK)):
+            varied = {name: [*map(itemgetter(name), chunk)] for name in self.axes}
+            yield weigh_rows(self.check, chunk, varied, self.depth)
 
 
 def _rows(
