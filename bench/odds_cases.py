@@ -114,34 +114,51 @@ def _challenge_icepool(i: Any, dc: int, goal: int) -> Fraction:
     return end.map(lambda score: score[0] >= goal, star=False).probability(True)
 
 
-def _long_challenge(goal: int) -> Case:
+def long_challenge(goal: int, dc: int) -> Case:
     def ours(rollwright: Any) -> Callable[[], Any]:
         rules = rollwright.load_text(
             'extends = "skill-basics"\n'
             f"checks.challenge.values = {{ to_win = {goal}, to_lose = {goal} }}"
         )
-        return lambda: [rules.odds("challenge", dc=9).success]
+        return lambda: [rules.odds("challenge", dc=dc).success]
 
-    name = f"skill-basics challenge to {goal} successes"
-    return Case(name, lambda i: [_challenge_icepool(i, 9, goal)], ours=ours)
+    name = f"skill-basics challenge to {goal} successes, DC {dc}"
+    return Case(name, lambda i: [_challenge_icepool(i, dc, goal)], ours=ours)
 
 
-def _race_icepool(i: Any) -> list[Fraction]:
-    def step(score: tuple[int, int], hit: bool) -> tuple[int, int]:
-        return score if score[0] >= 40 or score[1] >= 30 else (score[0] + hit, score[1] + (not hit))
+_TWENTY = """extends = "race"
+checks.challenge.outcomes = [
+  { name = "great", when = "roll == 20", success = true, tally.successes = 2 },
+  { name = "success", when = "margin >= 0", success = true, tally.successes = 1 },
+  { name = "failure", tally.failures = 1 },
+]"""
 
-    end = i.map(step, (0, 0), i.d(20) >= 9, repeat=70, star=False)
-    return [end.map(lambda score: score[0] >= 40, star=False).probability(True)]
+
+def race(needed: int, allowed: int, dc: int, *, twenty: bool = False) -> Case:
+    """With `twenty`, a natural 20 is two successes."""
+
+    def step(score: tuple[int, int], hits: int) -> tuple[int, int]:
+        if score[0] >= needed or score[1] >= allowed:
+            return score
+        return score[0] + hits, score[1] + (not hits)
+
+    def icepool(i: Any) -> list[Fraction]:
+        roll = i.d(20).map(lambda face: (face >= dc) + (twenty and face == 20))
+        end = i.map(step, (0, 0), roll, repeat=needed + allowed, star=False)
+        return [end.map(lambda score: score[0] >= needed, star=False).probability(True)]
+
+    def ours(rollwright: Any) -> Callable[[], Any]:
+        rules = rollwright.load_text(_TWENTY) if twenty else rollwright.load("race")
+        return lambda: [rules.odds("challenge", dc=dc, needed=needed, allowed=allowed).success]
+
+    name = f"{needed} successes before {allowed} failures, DC {dc}" + ", a 20 is two" * twenty
+    return Case(name, icepool, ours=ours)
 
 
 GAMES = [
-    _long_challenge(10),
-    _long_challenge(16),
-    Case(
-        "40 successes before 30 failures",
-        _race_icepool,
-        ours=_sweep("race", "challenge", dc=9, needed=40, allowed=30),
-    ),
+    long_challenge(10, 9),
+    long_challenge(16, 9),
+    race(40, 30, 9),
     Case(
         "hestia skill, 16 rows",
         _hestia_icepool,

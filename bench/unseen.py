@@ -10,6 +10,7 @@ from random import Random
 
 from bench import odds_terms as terms
 from bench.odds import report
+from bench.odds_cases import long_challenge, race
 from bench.odds_terms import Case, joined, number, plain
 
 
@@ -47,6 +48,9 @@ def _draw(random: Random, most: int) -> Iterator[Case]:
     yield joined(plain(*pool()), "*", plain(*pool()))
     yield joined(plain(*pool(scale)), "/", number(random.randint(2, 5)))
     yield joined(plain(*pool(scale)), "*", number(random.randint(2, 10)))
+    yield long_challenge(2 + pool()[0] // 3, random.randint(6, 15))
+    for twenty in (False, True):
+        yield race(pool()[0] + 2, pool()[0], random.randint(6, 15), twenty=twenty)
 
 
 def main() -> None:
