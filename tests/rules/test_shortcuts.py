@@ -112,7 +112,7 @@ def test_a_challenge_whose_numbers_would_be_huge_is_refused():
         rollwright.load_text(rules).odds("challenge", dc=9, advantage=20)
 
 
-@pytest.mark.parametrize("gain", ["1", "2", "1 + successes % 2", "0"])
+@pytest.mark.parametrize("gain", ["1", "2", "5", "1 + successes % 2", "0"])
 @pytest.mark.parametrize(
     "inputs", [{"dc": 9, "needed": 7, "allowed": 5}, {"dc": 1, "successes": 2}, {"dc": 30}]
 )
@@ -121,6 +121,7 @@ def test_a_race_carried_forward_matches_its_chain(gain, inputs):
         extends = "race"
         checks.challenge.outcomes = [
           {{ name = "great", when = "roll == 20", tally.successes = "{gain}" }},
+          {{ name = "close", when = "roll == 10", tally = {{ successes = 2, failures = -1 }} }},
           {{ name = "success", when = "margin >= 0", tally.successes = 1 }},
           {{ name = "failure", tally.failures = 1 }},
         ]""")

@@ -39,26 +39,30 @@ def explore(check: Check, inputs: Inputs, depth: int | None, shares: Shares | No
         reached = chain.from_iterable(map(itemgetter(0), latest))
         new = [*filterfalse(numbers.__contains__, dict.fromkeys(reached))]
         frontier = []
-        endings = column(check.ending(values_at(check, inputs, new)), len(new)) if new else []
+        endings = column(check.ending(_at(check, inputs, new)), len(new)) if new else []
         for score, ending in zip(new, endings):
             numbers[score] = opened if ending < 0 else -1 - ending
             if ending < 0:
                 frontier.append(score)
                 opened += 1
-        if opened > SCORES:
-            raise LimitError(
-                f"This challenge can stand at more than the limit of {SCORES:,} open scores."
-                " Lower what it takes to end, and give each tally a floor and a ceiling."
-            )
+        check_scores(opened)
     number = numbers.__getitem__
     return [([*map(number, after)], weights, total) for after, weights, total in steps]
+
+
+def check_scores(opened: int) -> None:
+    if opened > SCORES:
+        raise LimitError(
+            f"This challenge can stand at more than the limit of {SCORES:,} open scores."
+            " Lower what it takes to end, and give each tally a floor and a ceiling."
+        )
 
 
 def opening(check: Check, inputs: Inputs) -> Score:
     return tuple([int(inputs[name]) for name in check.spec.tallies])
 
 
-def values_at(check: Check, inputs: Inputs, scores: list[Score]) -> dict[str, Value]:
+def _at(check: Check, inputs: Inputs, scores: list[Score]) -> dict[str, Value]:
     return check.prepare(inputs | dict(zip(check.spec.tallies, map(list, zip(*scores)))))
 
 
@@ -77,8 +81,8 @@ def steady_shares(check: Check, inputs: Inputs, depth: int | None) -> Shares | N
 
 
 def _step_all(check: Check, inputs: Inputs, shares: Shares, scores: list[Score]) -> list[Step]:
-    values, weights = values_at(check, inputs, scores), [*shares.values()]
-    afters = [scores_after(check, index, values, len(scores)) for index in shares]
+    values, weights = _at(check, inputs, scores), [*shares.values()]
+    afters = [_after(check, index, values, len(scores)) for index in shares]
     return [*zip(zip(*afters), repeat(weights), repeat(sum(weights)))]
 
 
@@ -87,7 +91,7 @@ def _reduced(weights: Collection[int]) -> tuple[list[int], int]:
     return [weight // common for weight in weights], sum(weights) // common
 
 
-def scores_after(check: Check, outcome: int, values: dict[str, Value], length: int) -> list[Score]:
+def _after(check: Check, outcome: int, values: dict[str, Value], length: int) -> list[Score]:
     """The scores that `outcome` leads to, down the columns of `values`."""
     adds, after = check.outcomes[outcome].tally, []
     for name in check.spec.tallies:
@@ -113,7 +117,7 @@ def _step_each(
         for index in set(outcomes):
             rows = [n for n, outcome in enumerate(outcomes) if outcome == index]
             own = {k: [v[n] for n in rows] if type(v) is list else v for k, v in columns.items()}
-            for n, after in zip(rows, scores_after(check, index, own, len(rows)), strict=True):
+            for n, after in zip(rows, _after(check, index, own, len(rows)), strict=True):
                 moves[after] += draws.weights[n]
         steps.append((list(moves), *_reduced(moves.values())))
     return steps
