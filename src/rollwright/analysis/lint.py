@@ -1,8 +1,9 @@
 """Finds likely mistakes in a rulebook by judging its checks over many inputs."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import groupby, islice, product
+from operator import itemgetter
 
 from msgspec import Struct, json
 from msgspec.structs import replace
@@ -162,7 +163,8 @@ class _Search:
                 self.draws += len(draws.weights)
                 results = self._results(columns, len(draws.weights), inputs)
                 weights: Counter[object] = Counter()
-                for result, weight in zip(results, draws.weights, strict=True):
+                # Only the search for idle inputs compares one behaviour with another.
+                for result, weight in zip(results, draws.weights) if self.idle else ():
                     weights[result] += weight
                 behaviour.append(
                     {result: weight / draws.total for result, weight in weights.items()}
@@ -209,16 +211,16 @@ class _Search:
         """Where several draws share a margin, all of them must be worse for it to count."""
         picks, rows = self.check.picks, self.check.outcomes
         sign = -1 if picks and picks.spec.kind == "mishap" else 1
-        for goodness in (
-            [sign * count for count in counts],
-            [rows[each].success for each in outcomes],
-        ):
-            groups = defaultdict(list)
-            for margin, good in zip(margins, goodness, strict=True):
-                groups[margin].append(good)
+        measures = [[sign * count for count in counts]] if picks else []
+        measures.append([rows[each].success for each in outcomes])
+        for goodness in measures:
+            pairs = sorted({*zip(margins, goodness, strict=True)})
+            if (in_order := [good for _, good in pairs]) == sorted(in_order):
+                continue
             best: tuple[int, int] | None = None
-            for margin in sorted(groups):
-                low, high = min(groups[margin]), max(groups[margin])
+            for margin, group in groupby(pairs, itemgetter(0)):
+                goods = [good for _, good in group]
+                low, high = goods[0], goods[-1]
                 if best and high < best[0]:
                     self.found["inversion"] = (
                         f"{self._at(inputs)}, a higher margin gives a worse result: "
