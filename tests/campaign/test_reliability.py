@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from playing import seen, sheet
 
-from rollwright import Campaign
+from rollwright import Campaign, RollwrightError
 from rollwright.campaign import commands as c
 from rollwright.errors import StorageError
 
@@ -116,3 +116,19 @@ def test_a_read_only_folder_gives_a_clear_error_and_is_left_untouched():
         said = spawn(path, unprivileged + ATTEMPT).communicate()[0]
         path.parent.chmod(0o700)
         assert ("read-only" in said, path.read_bytes()) == (True, before)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        c.StartChallenge("Trial", {"dc": 9}, secrecy=None),
+        c.RollDice("1d6", secrecy="whispered"),
+        c.AddCharacter("Bo", npc="no"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_never_reaches_the_file(start, command):
+    game = start("skill-basics")
+    before = game.export()
+    with pytest.raises(RollwrightError, match="wrong kind"):
+        game.do(command)
+    assert game.export() == before

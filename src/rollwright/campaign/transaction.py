@@ -3,16 +3,27 @@
 from collections.abc import Iterable
 from typing import Any
 
-from rollwright.campaign.model import Event, Image, Roll, Seat, SheetNote
+import msgspec
+
+from rollwright.campaign.model import KINDS, Event, Image, Roll, Seat, SheetNote
 from rollwright.campaign.reading import Reader, seat_key
 from rollwright.campaign.store import Row, Store, decode, encode
 from rollwright.dice.faces import Faces, HandFaces
-from rollwright.errors import Forbidden
+from rollwright.errors import Forbidden, RollwrightError
 from rollwright.rules.character import legality
 from rollwright.rules.character.changes import apply, reversal
 from rollwright.rules.character.sheet import Sheet, differences
 from rollwright.rules.effects import Change
 from rollwright.rules.rulebook import Rulebook
+
+
+def _storable(value: object, kind: Any) -> str:
+    """A program can build a command from values of any type. Those must not reach the file."""
+    try:
+        msgspec.json.decode(text := encode(value), type=kind)
+    except (msgspec.ValidationError, TypeError) as error:
+        raise RollwrightError(f"That command holds a value of the wrong kind: {error}.") from None
+    return text
 
 
 class Transaction(Reader):
@@ -36,7 +47,8 @@ class Transaction(Reader):
 
     def put(self, key: str, value: Any) -> None:
         """Store `value`. None removes the key."""
-        self.restore(Image(key, None if value is None else encode(value), self.seq))
+        kind = KINDS[key.partition(":")[0]]
+        self.restore(Image(key, None if value is None else _storable(value, kind), self.seq))
 
     def restore(self, image: Image) -> None:
         now = self.store.image(image.key)
@@ -90,6 +102,7 @@ class Transaction(Reader):
         for key in dict.fromkeys([*self._before, *self.overrides]):
             if key.startswith(("pc:", "npc:")) and (note := self._note(key)):
                 event.sheets.append(note)
+        _storable(event, Event)
         images = list(self._before.values()) if self.undoes is None else None
         self.store.append(
             Row(self.seq, event, seat_key(self.seat), self.undoes, images), command_key
