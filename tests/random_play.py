@@ -43,7 +43,7 @@ def random_command(chance, book, ids):
             c.Ask(intent),
             c.Propose(intent),
             c.Rule(event),
-            c.StartChallenge("Trial", {"dc": 10}),
+            c.StartChallenge("Trial", {"dc": 10}, secrecy="secret" if secrecy else "open"),
             c.CloseChallenge("Trial"),
             c.Pick(event, ["1"]),
             c.Pick(event, ["1", "2", "3"]),

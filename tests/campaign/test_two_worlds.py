@@ -50,6 +50,17 @@ class World:
             return screens.regions(view), view.challenges(), list(map(entry_data, log))
 
 
+def made_harder(command, book):
+    """The same order from the GM, but with another difficulty if players are not to know it."""
+    if isinstance(command, c.StartChallenge) and command.secrecy != "open":
+        return replace(command, given={"dc": 13})
+    if not isinstance(command, (c.Ask, c.Check)) or not command.intent.secrecy:
+        return command
+    intent, check = command.intent, book.checks.get(command.intent.check)
+    given = {n: v + 3 if check and n in check.difficulty else v for n, v in intent.given.items()}
+    return replace(command, intent=replace(intent, given=given))
+
+
 def behind_the_screen(chance, book):
     """Something that only the GM of one world does."""
     command = random_command(chance, book, [])
@@ -87,8 +98,7 @@ def test_a_player_cannot_tell_them_apart(tmp_path, rules, seed):
                 continue  # These are the GM choosing to tell.
             with suppress(RollwrightError):
                 other.game.do(behind_the_screen(plot, other.game.book))
-            assert one.play(command, seat, turn, -turn) == other.play(
-                command, seat, turn, -turn - 999
-            )
+            twin = command if seat else made_harder(command, other.game.book)
+            assert one.play(command, seat, turn, -turn) == other.play(twin, seat, turn, -turn - 999)
             assert one.seen() == other.seen()
         assert events(other.game) > events(one.game) + 50
