@@ -2,6 +2,8 @@
 
 from copy import deepcopy
 
+from msgspec.structs import replace
+
 from rollwright import names
 from rollwright.campaign.model import Challenge, Event, Held, PendingPick, Roll, RollState
 from rollwright.campaign.secrecy import keeps_difficulty
@@ -46,26 +48,30 @@ class Aftermath:
             self.state.reversal[key] = reversal + self.state.reversal.get(key, [])
         return reversal
 
+    def effects(self, side: int) -> list[Change]:
+        """What the outcome, the picks so far and the stake do to one side."""
+        tx, roll, verdict = self.tx, self.roll, verdicts(self.roll)[side]
+        offer = verdict.offer
+        if offer and side in self.state.picked:
+            offer = replace(offer, picked=self.state.picked[side])
+        changes = verdict.changes + picked_changes(offer)
+        staked = roll.stake and not side and not roll.challenge
+        if staked and (sheet := tx.store.get(roll.sides[side].key)):
+            changes += stake_changes(tx.rules, sheet, roll.stake, verdict)
+        return changes
+
     def follow(self) -> None:
         """Everything but the costs."""
         tx, roll = self.tx, self.roll
         for index, (side, verdict) in enumerate(zip(roll.sides, verdicts(roll), strict=False)):
-            changes = verdict.changes + picked_changes(verdict.offer)
-            if (
-                roll.stake
-                and not index
-                and not roll.challenge
-                and (sheet := tx.store.get(side.key))
-            ):
-                changes += stake_changes(tx.rules, sheet, roll.stake, verdict)
-            self.affect(side.key, changes)
+            self.affect(side.key, self.effects(index))
             if verdict.offer and verdict.offer.picked is None:
                 chooser = roll.target if verdict.offer.by == "target" and roll.target else side.key
                 tx.put(f"pick:{self.id}:{index}", PendingPick(self.id, index, chooser))
-        if challenge := self._challenge():
+        if challenge := self.challenge():
             self._advance(challenge)
 
-    def _challenge(self) -> Challenge | None:
+    def challenge(self) -> Challenge | None:
         found: Challenge | None = self.tx.store.get(f"challenge:{names.fold(self.roll.challenge)}")
         if found is None:
             return None
@@ -126,7 +132,7 @@ class Aftermath:
 
     def release(self) -> None:
         """Open the roll, and let what was held back happen."""
-        challenge, state = self._challenge(), self.state
+        challenge, state = self.challenge(), self.state
         # The roll shares its difficulty with a challenge that may still be keeping it back.
         shared = challenge and keeps_difficulty(challenge)
         state.secrecy, state.hide_dc = "open", bool(shared and state.secrecy != "open")
@@ -138,16 +144,3 @@ class Aftermath:
             self._show(challenge)
             challenge.last_roll, challenge.before_last = "", None
             self._settle(challenge)
-
-    def take_back(self) -> Challenge | None:
-        """Undo everything but the costs, for a reroll. Gives the challenge as it stood before."""
-        self.state.replaced = True
-        for key, reversal in self.state.reversal.items():
-            self.tx.affect(key, reversal)
-        self.state.reversal = {}
-        for side in range(len(self.roll.sides)):
-            self.tx.put(f"pick:{self.id}:{side}", None)
-        challenge = self._challenge()
-        if challenge and challenge.before_last:
-            self.tx.put(f"challenge:{names.fold(challenge.name)}", challenge.before_last)
-        return challenge and challenge.before_last

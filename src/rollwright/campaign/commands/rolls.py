@@ -7,6 +7,7 @@ from rollwright.campaign.binding import Bound, Intent, Roller, bind
 from rollwright.campaign.commands.base import Command, prose
 from rollwright.campaign.consequences import Aftermath, verdicts
 from rollwright.campaign.model import PendingPick, Roll, RollState, Secrecy, Side
+from rollwright.campaign.taking_back import take_back
 from rollwright.campaign.transaction import Transaction
 from rollwright.dice.faces import Faces
 from rollwright.dice.notation import read
@@ -148,7 +149,7 @@ class Reroll(Command):
             raise Refused(
                 "In a challenge, only the latest roll can be rerolled, and not after a reveal."
             )
-        challenge, unpaid = first.take_back(), first.held.costs
+        challenge, unpaid = take_back(first), first.held.costs
         first.keep()
         if roll.dice:
             roll = replace(roll, dice=_free_dice(roll.dice.notation, faces))
