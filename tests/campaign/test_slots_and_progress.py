@@ -142,3 +142,12 @@ def test_any_sheet_keeps_counters_gear_and_notes(game):
     )
     with pytest.raises(RollwrightError, match="Did you mean 'discipline'"):
         game.do(c.Set("Ada", {"disciplin": 9}))
+
+
+def test_a_background_that_looks_mistyped_gets_a_hint(game):
+    listed = next(iter(game.book.spec.origins["background"].options))
+    hint = f"Was {listed.capitalize()} meant?"
+    assert hint in game.do(c.AddCharacter("Cy", {"background": listed + "r"})).text
+    assert hint in game.do(c.Set("Ada", {"background": listed + "r"})).summary
+    for name, background in (("Di", listed), ("Ed", "Moon pirate")):
+        assert "meant" not in game.do(c.AddCharacter(name, {"background": background})).text

@@ -45,6 +45,12 @@ def test_a_draft_and_its_focus_survive_changes_from_the_command_line(pat):
     pat.keyboard.type("ght")
     expect(notes).to_have_value("Half a thought")
     expect(notes).to_be_focused()
+    notes.blur()
+    expect(notes).to_have_value("Overwritten\nHalf a thought")
+    notes.fill("One line.")
+    notes.blur()
+    expect(log(pat).get_by_text("notes edited")).to_have_count(3)
+    assert data("-c friday character show Ada")["notes"] == "One line."
 
 
 def test_a_double_tap_rolls_once(pat):

@@ -8,7 +8,7 @@ from rollwright.campaign.model import Seat
 from rollwright.campaign.reading import seat_key
 from rollwright.campaign.transaction import Transaction
 from rollwright.errors import Forbidden, LimitError, Refused
-from rollwright.rules.character.creation import create
+from rollwright.rules.character.creation import create, mistyped_origins
 from rollwright.rules.character.sheet import Sheet
 from rollwright.rules.character.sheet_file import read_sheet
 
@@ -53,7 +53,7 @@ class AddCharacter(Command):
             "join",
             f"{sheet.name} joins the story",
             public=not self.npc,
-            text="\n".join(rolled + by_hand),
+            text="\n".join(rolled + by_hand + mistyped_origins(tx.rules, sheet.origins)),
         )
         if not tx.seat.gm:
             tx.put(seat_key(tx.seat), Seat(tx.seat.name, characters=[*tx.seat.characters, key]))

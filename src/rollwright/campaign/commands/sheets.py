@@ -5,11 +5,12 @@ from typing import Any, Literal
 from rollwright import names
 from rollwright.campaign.commands.base import Command, prose
 from rollwright.campaign.commands.characters import require_free_name
+from rollwright.campaign.notes import merged
 from rollwright.campaign.transaction import Transaction
 from rollwright.errors import BrokenRule, Refused, RollwrightError
 from rollwright.rules.character import advancement
 from rollwright.rules.character.changes import apply, bounds, counter_title
-from rollwright.rules.character.creation import take_origin
+from rollwright.rules.character.creation import mistyped_origins, take_origin
 from rollwright.rules.character.sheet import NOTES, RANKS, Sheet
 from rollwright.rules.effects import Change
 from rollwright.rules.inputs import read_number
@@ -31,12 +32,16 @@ class SheetEdit(Command):
 
 
 class Set(SheetEdit):
-    """Set attributes, `level`, counters, origins, `name` or `notes`."""
+    """Set attributes, `level`, counters, origins, `name` or `notes`.
+
+    With `was`, the notes that were edited, any changes to them since are kept.
+    """
 
     for_players = True
 
     values: dict[str, Any]
     override: bool = False
+    was: str | None = None
 
     def edit(self, tx: Transaction, sheet: Sheet) -> str:
         book = tx.book.spec
@@ -50,18 +55,21 @@ class Set(SheetEdit):
         known += ["level"] if book.character.level else []
         if not self.values:
             raise RollwrightError(f"Say what to set, from: {', '.join(known)}.")
+        had = dict(sheet.origins)
         for written, value in self.values.items():
             name = names.match(written, known)
             if name is None:
                 problem = names.unknown(written, known, f"thing to set on {sheet.name}'s sheet")
                 raise RollwrightError(f"{problem} A new counter is added as a counter.")
             self._set(tx, sheet, name, value)
-        return "has a changed sheet"
+        taken = {kind: name for kind, name in sheet.origins.items() if name != had.get(kind)}
+        return ". ".join(["has a changed sheet", *mistyped_origins(tx.rules, taken)])
 
     def _set(self, tx: Transaction, sheet: Sheet, name: str, value: object) -> None:
         book = tx.book.spec
         if name == "notes":
-            sheet.notes = prose(str(value), NOTES)
+            was = self.was and prose(self.was, NOTES)
+            sheet.notes = prose(merged(was, sheet.notes, prose(str(value), NOTES)), NOTES)
         elif name == "name":
             if names.fold(str(value)) != names.fold(sheet.name):
                 require_free_name(tx, str(value))

@@ -6,6 +6,7 @@ from rollwright import names
 from rollwright.campaign.adoption import adapt, conflicts
 from rollwright.campaign.commands.base import Command, prose
 from rollwright.campaign.model import Seat, is_public
+from rollwright.campaign.notes import merged
 from rollwright.campaign.reading import seat_key
 from rollwright.campaign.store import STANDING, Row
 from rollwright.campaign.transaction import Transaction
@@ -37,12 +38,15 @@ class Settings(Command):
 
 
 class Notes(Command):
-    """Replace the GM's notes."""
+    """Replace the GM's notes. With `was`, the text that was edited, changes since are kept."""
 
     text: str
+    was: str | None = None
 
     def run(self, tx: Transaction) -> None:
-        tx.put("notes", prose(self.text, GM_NOTES))
+        was = self.was and prose(self.was, GM_NOTES)
+        text = merged(was, tx.store.get("notes") or "", prose(self.text, GM_NOTES))
+        tx.put("notes", prose(text, GM_NOTES))
         tx.log("table", "The GM's notes are edited", public=False)
 
 

@@ -102,6 +102,16 @@ def take_origin(rules: SheetRules, sheet: Sheet, kind: str, wanted: str, faces: 
         _grant(rules, sheet, origin)
 
 
+def mistyped_origins(rules: SheetRules, origins: Mapping[str, str]) -> list[str]:
+    """A hint for each origin in one's own words that looks like a slip for a listed one."""
+    return [
+        f"{taken} is not listed, so it gives nothing. Was {names.title(near[0])} meant?"
+        for kind, taken in origins.items()
+        if taken not in (listed := rules.book.origins[kind].options)
+        and (near := names.nearest(taken.lower(), listed, 0.8))
+    ]
+
+
 def _grant(rules: SheetRules, sheet: Sheet, origin: Origin) -> None:
     for skill, rank in origin.grants.items():
         held = rules.skill_name(sheet, skill, granted=True)
