@@ -72,6 +72,15 @@ def test_a_house_rule_differs_from_its_base_only_where_it_should():
     assert compare_books([hestia, hestia]).cases == []
 
 
+def test_actions_that_share_their_rules_each_show_a_change_and_one_alone_shows_its_own():
+    def changed(rule):
+        cases = compare_books([basics, load_text(f'extends = "skill-basics"\n{rule}')]).cases
+        return {case.label.split()[0] for case in cases}
+
+    assert changed('checks.check.target = "dc + 2"') == basics.checks.keys()
+    assert changed('skills.athletics.actions.swim.target = "dc + 2"') == {"athletics.swim"}
+
+
 def test_rank_1_to_3_at_discipline_10_takes_100_11_game_sessions():
     found, p = pace(hestia, {"discipline": 10}, 1, 3), Fraction(11, 20)
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollwright import names
 from rollwright.analysis.progress import Progress, tracked
-from rollwright.analysis.sampling import telling_range, usual
+from rollwright.analysis.sampling import fingerprint, telling_range, usual
 from rollwright.errors import RollwrightError
 from rollwright.rules.check import Check
 from rollwright.rules.formulas import spell
@@ -126,12 +127,14 @@ def compare_books(books: Sequence[Rulebook], progress: Progress | None = None) -
         for book in books
         if (own := [name for name in book.checks if name not in common])
     ]
-    cases, same = [], []
+    cases, same, worked = [], [], dict[tuple[bytes, ...], list[Case]]()
     for name in tracked(common, len(common), progress):
-        found = {case.label: case for case in _variations([book.checks[name] for book in books])}
-        differing = sorted((c for c in found.values() if c.difference), key=lambda c: -c.difference)
-        cases += differing[:_PER_CHECK]
-        same += [] if differing else [name]
+        checks = [book.checks[name] for book in books]
+        if (rules := tuple(map(fingerprint, checks))) not in worked:
+            found = {case.label: case for case in _variations(checks) if case.difference}
+            worked[rules] = sorted(found.values(), key=lambda c: -c.difference)[:_PER_CHECK]
+        cases += [replace(case, label=f"{name} {case.label}".strip()) for case in worked[rules]]
+        same += [] if worked[rules] else [name]
     if same:
         notes.append(
             f"No difference found in {len(same)} of the {len(common)} checks that they share."
@@ -166,6 +169,4 @@ def _variations(checks: list[Check]) -> Iterator[Case]:
                 shown = needed + [name] * (
                     name not in needed and row[0].inputs.get(name) != start.get(name)
                 )
-                yield _case(
-                    f"{checks[0].name} {_label(row[0], dict.fromkeys(shown))}".strip(), row, None
-                )
+                yield _case(_label(row[0], dict.fromkeys(shown)), row, None)

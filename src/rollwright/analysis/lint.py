@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby, islice, product
 from operator import itemgetter
 
-from msgspec import Struct, json
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rollwright.analysis.progress import Progress, tracked
-from rollwright.analysis.sampling import combinations, probes, samples
+from rollwright.analysis.sampling import combinations, fingerprint, probes, samples
 from rollwright.dice.formula import Value
 from rollwright.errors import LimitError, Refused, RollwrightError
 from rollwright.rules.character.sheet import Sheet
@@ -39,10 +39,7 @@ class Finding(Struct, frozen=True):
 def lint(book: Rulebook, progress: Progress | None = None) -> list[Finding]:
     findings, searched = [], dict[bytes, list[Finding]]()
     for check in tracked(book.checks.values(), len(book.checks), progress):
-        # Most actions differ only in their wording, so one search serves them all.
-        bare = replace(check.spec, title="", about="", traits=[], secret=False)
-        rules = json.encode([bare, check.defaults])
-        if rules not in searched:
+        if (rules := fingerprint(check)) not in searched:
             searched[rules] = list(_Search(check).findings())
         findings += [
             replace(each, where=check.name)

@@ -5,10 +5,19 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
 
+from msgspec import json
+from msgspec.structs import replace
+
 from rollwright.dice.syntax import Number, Pool, walk
 from rollwright.rules.check import Check
 from rollwright.rules.inputs import Given, every_value, kind_of
 from rollwright.rules.odds.result import Inputs
+
+
+def fingerprint(check: Check) -> bytes:
+    """The same for checks of one rulebook that differ only in wording, as most actions do."""
+    bare = replace(check.spec, title="", about="", traits=[], secret=False)
+    return json.encode([bare, check.defaults])
 
 
 def usual(check: Check) -> Inputs:
