@@ -2,8 +2,6 @@
 
 from copy import deepcopy
 
-from msgspec.structs import replace
-
 from rollwright import names
 from rollwright.campaign.model import Challenge, Event, Held, PendingPick, Roll, RollState
 from rollwright.campaign.secrecy import keeps_difficulty
@@ -44,27 +42,21 @@ class Aftermath:
         if self.state.secrecy != "open" and key.startswith("pc:") and changes:
             self.held.changes.setdefault(key, []).extend(changes)
             return []
-        if reversal := self.tx.affect(key, changes):
-            self.state.reversal[key] = reversal + self.state.reversal.get(key, [])
-        return reversal
-
-    def effects(self, side: int) -> list[Change]:
-        """What the outcome, the picks so far and the stake do to one side."""
-        tx, roll, verdict = self.tx, self.roll, verdicts(self.roll)[side]
-        offer = verdict.offer
-        if offer and side in self.state.picked:
-            offer = replace(offer, picked=self.state.picked[side])
-        changes = verdict.changes + picked_changes(offer)
-        staked = roll.stake and not side and not roll.challenge
-        if staked and (sheet := tx.store.get(roll.sides[side].key)):
-            changes += stake_changes(tx.rules, sheet, roll.stake, verdict)
-        return changes
+        return self.tx.affect(key, changes, self.id)
 
     def follow(self) -> None:
         """Everything but the costs."""
         tx, roll = self.tx, self.roll
         for index, (side, verdict) in enumerate(zip(roll.sides, verdicts(roll), strict=False)):
-            self.affect(side.key, self.effects(index))
+            changes = verdict.changes + picked_changes(verdict.offer)
+            if (
+                roll.stake
+                and not index
+                and not roll.challenge
+                and (sheet := tx.store.get(side.key))
+            ):
+                changes += stake_changes(tx.rules, sheet, roll.stake, verdict)
+            self.affect(side.key, changes)
             if verdict.offer and verdict.offer.picked is None:
                 chooser = roll.target if verdict.offer.by == "target" and roll.target else side.key
                 tx.put(f"pick:{self.id}:{index}", PendingPick(self.id, index, chooser))

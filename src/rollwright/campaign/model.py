@@ -1,4 +1,4 @@
-"""What a campaign stores. These shapes are the file format: a change needs a new version."""
+"""What a campaign stores. These shapes are the file format, so only add fields with defaults."""
 
 from typing import Annotated, Any
 
@@ -92,7 +92,7 @@ class RollState(Struct, omit_defaults=True):
     account: str = ""
     picked: dict[int, list[str]] = {}
     reversal: dict[SheetKey, list[Change]] = {}
-    """By sheet, how a reroll takes this roll's effects back."""
+    """By sheet, how to take the roll back. Only for rolls whose events have no `effects`."""
 
 
 class Held(Struct):
@@ -162,6 +162,15 @@ class SheetNote(Struct, frozen=True, omit_defaults=True):
     advanced: bool = False
 
 
+class Effect(Struct, frozen=True, omit_defaults=True):
+    """What the rules did to one sheet, or would have if it were not so already."""
+
+    key: SheetKey
+    changes: list[Change] = []
+    roll: str = ""
+    """The roll that a reroll would take this back with. With no `changes`, that has been done."""
+
+
 class Event(Struct, omit_defaults=True):
     """Public events are numbered 1, 2, 3 and the GM's own g1, g2, so players see no gaps."""
 
@@ -174,6 +183,7 @@ class Event(Struct, omit_defaults=True):
     text: str = ""
     rolls: list[Roll] = []
     sheets: list[SheetNote] = []
+    effects: list[Effect] = []
 
 
 class Image(Struct, array_like=True):

@@ -1,22 +1,35 @@
-"""Taking a roll's effects back for a reroll, without losing what has happened since."""
+"""Taking a roll's effects back for a reroll.
 
-from contextlib import suppress
+Effects do not simply subtract: two rolls may give one condition, or a later one may have healed it.
+So what has happened to the sheet since is played again without them.
+"""
+
+from msgspec.structs import replace
 
 from rollwright import names
-from rollwright.campaign.consequences import Aftermath, verdicts
-from rollwright.campaign.model import Challenge
-from rollwright.campaign.store import STANDING, decode
-from rollwright.errors import Refused
+from rollwright.campaign.consequences import Aftermath
+from rollwright.campaign.model import Challenge, Effect
+from rollwright.campaign.store import STANDING, Row, decode
+from rollwright.campaign.transaction import Transaction
+from rollwright.rules.character.changes import apply, reversal
+from rollwright.rules.character.sheet import Sheet
 from rollwright.rules.effects import Change
 
 
 def take_back(first: Aftermath) -> Challenge | None:
     """Undo everything but the costs. Gives the challenge as it stood before."""
-    tx = first.tx
-    first.state.replaced = True
-    for key, reversal in first.state.reversal.items():
-        tx.affect(key, [change for change in reversal if not _outlived(first, key, change)])
-    first.state.reversal = {}
+    tx, state = first.tx, first.state
+    rows = _since(tx, first.id)
+    own = [effect for row in rows for effect in row.event.effects if effect.roll == first.id]
+    for key in dict.fromkeys(effect.key for effect in own):
+        if sheet := tx.store.get(key):
+            targets = {c.target for effect in own if effect.key == key for c in effect.changes}
+            changes = reversal(_without(tx, first.id, key, sheet, rows), sheet)
+            tx.change(key, [change for change in changes if change.target in targets])
+            tx.effects.append(Effect(key, roll=first.id))
+    for key, changes in state.reversal.items():
+        tx.affect(key, changes)
+    state.replaced, state.reversal = True, {}
     for side in range(len(first.roll.sides)):
         tx.put(f"pick:{first.id}:{side}", None)
     challenge = first.challenge()
@@ -25,44 +38,41 @@ def take_back(first: Aftermath) -> Challenge | None:
     return challenge and challenge.before_last
 
 
-def _outlived(first: Aftermath, key: str, removal: Change) -> bool:
-    """Whether a list entry that the roll gave now has another reason to be there."""
-    tx, spec = first.tx, first.tx.book.spec.lists.get(removal.target)
-    if removal.verb != "clear" or (spec and spec.repeats):
-        return False
-    seen = False
-    for row in tx.store.rows(f"seq > ? AND {STANDING} ORDER BY seq", tx.store.seq_of(first.id)):
-        for image in row.images or ():
-            if image.key == key and image.value:
-                entries = decode(key, image.value).lists.get(removal.target, [])
-                if names.match(removal.entry, entries) is not None:
-                    seen = True
-                elif seen:
-                    return True  # It went, so any that is there now came from something else.
-        with suppress(Refused):
-            event = row.event
-            later, state = tx.find_roll(event.about if event.kind == "pick" else event.id)
-            if later.id != first.id and _inherits(Aftermath(tx, later, state), key, removal):
-                return True
-    return False
+def _since(tx: Transaction, roll: str) -> list[Row]:
+    """The events from `roll` on, and from any earlier roll that one of them took back."""
+    rows: list[Row] = []
+    start, stop = tx.store.seq_of(roll) or 0, tx.seq
+    while start < stop:
+        more = [*tx.store.rows(f"seq >= ? AND seq < ? AND {STANDING} ORDER BY seq", start, stop)]
+        rows, stop = more + rows, start
+        start = min([start, *(tx.store.seq_of(each) or start for each in _taken_back(more))])
+    return rows
 
 
-def _inherits(later: Aftermath, key: str, removal: Change) -> bool:
-    """Whether `later` gave the entry too. If so, taking it off is left to a reroll of that."""
+def _taken_back(rows: list[Row]) -> set[str]:
+    return {effect.roll for row in rows for effect in row.event.effects if not effect.changes}
 
-    def gives(changes: list[Change]) -> bool:
-        added = [c.entry for c in changes if c.verb == "add" and c.target == removal.target]
-        return names.match(removal.entry, added) is not None
 
-    state = later.state
-    for index, (side, verdict) in enumerate(zip(later.roll.sides, verdicts(later.roll))):
-        if side.key != key:
+def _without(tx: Transaction, roll: str, key: str, now: Sheet, rows: list[Row]) -> Sheet:
+    """A sheet's counters and lists, had `roll` and those already taken back done nothing."""
+    gone, after = {roll, *_taken_back(rows)}, now
+    steps: list[tuple[Sheet, list[Change]]] = []
+    for row in reversed(rows):
+        effects = [effect for effect in row.event.effects if effect.key == key]
+        stored = next((image.value for image in row.images or () if image.key == key), None)
+        if not (effects or stored):
             continue
-        if gives(verdict.costs) and not later.held.costs.get(key):
-            return True
-        if gives(later.effects(index)) and not state.replaced and not later.held.changes.get(key):
-            if removal not in (reversal := state.reversal.setdefault(key, [])):
-                reversal.append(removal)
-                later.keep()
-            return True
-    return False
+        before: Sheet = decode(key, stored) if stored else after
+        changes = [c for effect in effects if effect.roll not in gone for c in effect.changes]
+        if all(effect.changes for effect in effects):
+            # Whatever the effects do not explain was an edit, and is made again as it came out.
+            every = [change for effect in effects for change in effect.changes]
+            apply(tx.rules, explained := before.copy(), every, force=True)
+            changes += reversal(after, explained)
+        steps.append((before, changes))
+        after = before
+    played = after.copy()
+    for before, changes in reversed(steps):
+        played = replace(before, counters=played.counters, lists=played.lists)
+        apply(tx.rules, played, changes, force=True)
+    return played

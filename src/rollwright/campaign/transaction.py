@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from rollwright.campaign.model import KINDS, Event, Image, Roll, Seat, SheetNote
+from rollwright.campaign.model import KINDS, Effect, Event, Image, Roll, Seat, SheetNote
 from rollwright.campaign.reading import Reader, seat_key
 from rollwright.campaign.store import Row, Store, decode, encode
 from rollwright.dice.faces import Faces, HandFaces
@@ -33,6 +33,7 @@ class Transaction(Reader):
         self.seq = store.last_seq() + 1
         self.undoes: int | None = None
         self.overrides: dict[str, list[str]] = {}
+        self.effects: list[Effect] = []
         self._before: dict[str, Image] = {}
         self._event: Event | None = None
 
@@ -67,8 +68,14 @@ class Transaction(Reader):
         self.overrides.setdefault(key, []).extend(broken)
         self.put(key, sheet)
 
-    def affect(self, key: str, changes: Iterable[Change]) -> list[Change]:
-        """Carry out the rules' own effects, which nothing can refuse. Gives how to reverse them."""
+    def affect(self, key: str, changes: list[Change], roll: str = "") -> list[Change]:
+        """Carry out and log the rules' own effects. Gives how to reverse them."""
+        if key and changes:
+            self.effects.append(Effect(key, changes, roll))
+        return self.change(key, changes)
+
+    def change(self, key: str, changes: list[Change]) -> list[Change]:
+        """Make changes that nothing can refuse. Gives how to reverse them."""
         before: Sheet | None = self.store.get(key) if key and changes else None
         if before is None:
             return []
@@ -102,6 +109,7 @@ class Transaction(Reader):
         for key in dict.fromkeys([*self._before, *self.overrides]):
             if key.startswith(("pc:", "npc:")) and (note := self._note(key)):
                 event.sheets.append(note)
+        event.effects = self.effects
         _storable(event, Event)
         images = list(self._before.values()) if self.undoes is None else None
         self.store.append(

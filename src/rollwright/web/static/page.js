@@ -64,22 +64,13 @@ const typed = (form) => form && String([...new FormData(form).values()]);
 // A draft that saves itself goes ahead of the command whose button took the focus from it.
 let saving = Promise.resolve();
 
-// The text that each draft began as, so that the table can keep what others have written since.
-const began = new WeakMap();
-const draftIn = (form) => form && "autosave" in form.dataset && form.querySelector("textarea");
-document.addEventListener("beforeinput", ({ target }) => {
-  if (target === draftIn(target.form) && target.value === target.defaultValue) began.set(target, target.value);
-});
-
 export async function send(path, fields, { form, closes, repeats, body = JSON.stringify(fields) } = {}) {
   const attempt = keyFor(path + body, repeats);
   const sent = typed(form);
-  const draft = draftIn(form);
-  const words = draft?.value;
   let result;
   try {
     const reply = saving.then(() => request(path, { body, key: attempt.key }));
-    if (draft) saving = reply.catch(() => {});
+    if (form && "autosave" in form.dataset) saving = reply.catch(() => {});
     result = await reply;
   } catch {
     return tell("The table cannot be reached. Try again: nothing will happen twice.", { problem: true });
@@ -92,7 +83,6 @@ export async function send(path, fields, { form, closes, repeats, body = JSON.st
     };
     return tell(result.error, { problem: true, insist: result.insist && insist });
   }
-  if (draft) began.set(draft, words);
   if (result.go) return location.assign(result.go);
   if (form && !("keeps" in form.dataset) && typed(form) === sent) form.reset();
   if (form?.elements.dice) form.elements.dice.value = "";
@@ -116,8 +106,6 @@ document.addEventListener("submit", async (event) => {
   }
   try {
     const fields = { ...(await readForm(form)), ...JSON.parse(submitter?.dataset.with ?? "{}") };
-    const draft = draftIn(form);
-    if (draft) fields.was = draft.value === draft.defaultValue ? draft.value : began.get(draft);
     await send(path, fields, { form, closes: "closes" in form.dataset });
   } catch (error) {
     tell(error.message, { problem: true });
@@ -142,7 +130,7 @@ document.addEventListener("click", ({ target }) => {
 
 // Words that are left behind are kept.
 document.addEventListener("change", ({ target: { form } }) => {
-  if (draftIn(form) && form.checkValidity()) form.requestSubmit();
+  if (form && "autosave" in form.dataset && form.checkValidity()) form.requestSubmit();
 });
 
 // A menu that changes what the rest of the dialog should ask for.
