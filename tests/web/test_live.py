@@ -53,6 +53,38 @@ def test_a_draft_and_its_focus_survive_changes_from_the_command_line(pat):
     assert data("-c friday character show Ada")["notes"] == "One line."
 
 
+def test_notes_saved_again_before_the_table_answers_come_out_as_typed(pat):
+    pat.game.do(c.Set("Ada", {"notes": "one"}))
+    press(pat, "Sheet")
+    notes, held = pat.get_by_label("Notes"), []
+    expect(notes).to_have_value("one")
+    pat.route("**/do/*", lambda route: route.continue_() if held else held.append(route))
+    for words in ("", "one\ntwo", "one\ntwo three"):
+        notes.fill(words)
+        notes.blur()
+    while not held:
+        pat.wait_for_timeout(20)
+    held[0].continue_()
+    expect(log(pat).get_by_text("notes edited")).to_have_count(3)
+    assert sheet(pat.game, "Ada").notes == "one\ntwo three"
+
+
+def test_notes_whose_answer_is_lost_are_sent_again_and_saved_once(pat):
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    press(pat, "Sheet")
+    pat.route("**/do/*", lose, times=1)
+    pat.get_by_label("Notes").fill("Afraid of geese")
+    press(pat, "Save notes")
+    expect(pat.locator("#notice")).to_contain_text("cannot be reached")
+    pat.get_by_label("Notes").fill("Afraid of geese and swans")
+    press(pat, "Save notes")
+    expect(log(pat).get_by_text("notes edited")).to_have_count(2)
+    assert sheet(pat.game, "Ada").notes == "Afraid of geese and swans"
+
+
 def test_a_double_tap_rolls_once(pat):
     press(pat, "Log")
     fill(pat, Dice_to_roll="1d20")

@@ -1,29 +1,17 @@
-// What every page does: commands, dialogs and notices. No rule or permission is decided here.
+// What every page does: commands and dialogs. No rule or permission is decided here.
 
+import "./drafts.js";
 import { morph } from "./morph.js";
+import { notice, tell } from "./notice.js";
 import { previewAll } from "./previews.js";
-import { base, element, put, readForm, request } from "./requests.js";
+import { base, newKey, put, readForm, request } from "./requests.js";
 
 const dialog = document.getElementById("panel");
 const panel = document.getElementById("panel-body");
-const notice = document.getElementById("notice");
 const DOUBLE_TAP = 800;
 
 // The token has done its work, and should not stay on show in the address bar.
 if (location.pathname.startsWith("/join/")) history.replaceState(null, "", base);
-
-let fading;
-export function tell(message, { problem = false, insist } = {}) {
-  // Everything outside an open dialog is inert, so the notice goes in with it.
-  (dialog.open ? dialog : document.body).append(notice);
-  clearTimeout(fading);
-  const dismiss = () => notice.replaceChildren();
-  const button = (label, onclick) => element("button", { type: "button", className: "small", onclick }, label);
-  const buttons = [insist && button("Go ahead anyway", insist), problem && button("OK", dismiss)];
-  const box = element("div", { className: problem ? "problem" : "" }, element("p", {}, message), ...buttons.filter(Boolean));
-  notice.replaceChildren(box);
-  if (!problem) fading = setTimeout(dismiss, 2500);
-}
 
 let showing;
 async function openPanel(path, { fresh = true } = {}) {
@@ -53,7 +41,7 @@ export function refreshPanel() {
 let last = {};
 function keyFor(what, repeats) {
   if (repeats || what !== last.what || performance.now() > last.until) {
-    last = { what, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    last = { what, key: newKey() };
   }
   last.until = Infinity;
   return last;
@@ -100,7 +88,7 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const { target: form, submitter } = event;
   const path = (submitter && pathOf(submitter)) ?? pathOf(form);
-  if (!path) return;
+  if (!path || "draft" in form.dataset) return;
   if ("upload" in form.dataset) {
     return send(`${path}?name=${encodeURIComponent(form.elements.name.value)}`, {}, { body: form.elements.backup.files[0] });
   }
@@ -141,5 +129,3 @@ document.addEventListener("change", ({ target: { dataset, value } }) => {
   parameters.set(dataset.parameter, value);
   openPanel(`${name}?${parameters}`, { fresh: false });
 });
-
-dialog.addEventListener("close", () => document.body.append(notice));

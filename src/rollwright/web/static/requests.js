@@ -35,6 +35,8 @@ export async function readForm(form) {
   return fields;
 }
 
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
 // Gives the server's last line of JSON. Any lines before it are progress.
 export async function request(path, { body, key, signal, onProgress } = {}) {
   const headers = { "content-type": "application/json", ...(key && { "idempotency-key": key }) };

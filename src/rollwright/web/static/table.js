@@ -1,7 +1,8 @@
 // The live table: follows the event stream, and catches up after any break in it.
 
 import { morph, morphNode, parse } from "./morph.js";
-import { refreshPanel, tell } from "./page.js";
+import { tell } from "./notice.js";
+import { refreshPanel } from "./page.js";
 import { previewAll } from "./previews.js";
 import { base, request } from "./requests.js";
 

@@ -1,7 +1,8 @@
 // The workbench: an editor that marks the line at fault, beside the odds of what it holds.
 
 import { morph } from "./morph.js";
-import { send, tell } from "./page.js";
+import { tell } from "./notice.js";
+import { send } from "./page.js";
 import { job, preview, show } from "./previews.js";
 import { element, readForm, readText, request } from "./requests.js";
 
