@@ -19,7 +19,7 @@ SECONDS, MEGABYTES = 10, 500
 SHAPES = [
     "{n}d6", "{n}d20", "{n}d1000", "4d{n}", "{n}d10cs>=8", "{n}d6!", "{n}d20dl1", "{n}d20kh{half}",
     "{n}d100kh{half}", "3d{n}kh2", "{n}d20dl{quarter}dh{quarter}", "{n}d6!!kh{half}",
-    "{n}d6!kh{half}", "({n}d6)d6", "1d{n} * 1d{n}",
+    "{n}d6!kh{half}", "{n}d30ro1dl{quarter}dh{quarter}", "({n}d6)d6", "1d{n} * 1d{n}",
 ]  # fmt: skip
 
 _TUG = """

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import rollwright
 from rollwright.dice.notation import read
+from rollwright.dice.odds import keep
 from rollwright.dice.odds.die import Search
 from rollwright.dice.odds.joint import weigh_readings
 from rollwright.dice.readings import Reading
@@ -82,6 +83,13 @@ def test_endless_dice_are_within_what_the_listed_sequences_leave_open(expression
      "(2d4-5)*(2d3-4)", "(1d2)d3*(1d4-2)", "-(1d2)d3*2d2", "7d3dl2dh2", "4d4dl1dh1cs3"],
 )  # fmt: skip
 def test_larger_pools_match_the_roller(expression):
+    assert dict(rollwright.odds(expression).items()) == rolled(expression)[0]
+
+
+@pytest.mark.parametrize("block", [2, 3, 5])
+@pytest.mark.parametrize("expression", ["4d7kh3", "5d6kl4", "4d8kh2cs3", "3d6ro1kh2ma4"])
+def test_faces_taken_in_blocks_match_the_roller(monkeypatch, block, expression):
+    monkeypatch.setattr(keep, "_block", lambda *_: block)
     assert dict(rollwright.odds(expression).items()) == rolled(expression)[0]
 
 

@@ -60,23 +60,16 @@ def plan_keep(
 
     def run() -> Dense:
         row: list[int] | fmpz_poly
-        total = out_of**count * spread_of**kept
+        total, least = out_of**count * spread_of**kept, (-high if mirrored else low) * kept
         if single:
-            row = [0] * size
-            below = before = 0
-            for weight, score, _ in faces:
-                below += weight
-                row[score + high if mirrored else score - low] += (up_to := below**count) - before
-                before = up_to
+            row = _highest(faces, count, least, size)
         elif composed:
             row = _by_faces(faces, count, kept)
         else:
             width = total.bit_length() // 8 + 1
             packed = _by_blocks(faces, count, kept, top, block, 8 * width)
-            digits = int(packed).to_bytes(size * width, "little")
-            places = range(0, size * width, width)
-            row = [int.from_bytes(digits[at : at + width], "little") for at in places]
-        result = Dense(-high * kept if mirrored else low * kept, fmpq_poly(row, total))
+            row = _unpacked(packed, size, width)
+        result = Dense(least, fmpq_poly(row, total))
         return -result if mirrored else result
 
     return Plan(low * kept, high * kept, size, bits, run)
@@ -103,6 +96,18 @@ def _dealing_price(faces: list[Face], length: int, bits: int, kept: int) -> int:
     ]
     words = length * bits // 64 * sum([3 + min(factor, 800) for factor in factors]) // 3
     return len(faces) * 30 * STEP + (kept + 2) ** 2 * (len(faces) * STEP + words) // 2
+
+
+def _highest(faces: list[Face], count: int, least: int, size: int) -> list[int]:
+    """The weights of the highest die alone."""
+    row = [0] * size
+    so_far = before = 0
+    for weight, score, _ in faces:
+        so_far += weight
+        at_most = so_far**count
+        row[score - least] += at_most - before
+        before = at_most
+    return row
 
 
 def _by_faces(faces: list[Face], count: int, kept: int) -> fmpz_poly:
@@ -139,6 +144,11 @@ def _by_blocks(faces: list[Face], count: int, kept: int, top: int, block: int, d
         total = (total << fall * digit * kept) + _evaluate(waiting, above)
         above += own
     return total
+
+
+def _unpacked(packed: fmpz, size: int, width: int) -> list[int]:
+    digits, places = int(packed).to_bytes(size * width, "little"), range(0, size * width, width)
+    return [int.from_bytes(digits[at : at + width], "little") for at in places]
 
 
 def _evaluate(coefficients: list[fmpz], at: fmpz) -> fmpz:
