@@ -64,6 +64,11 @@ def _answer(result: Any) -> Any:
     return {int(value): Fraction(weight, total) for value, weight in weights.items() if weight}
 
 
+def _parsing(case: Case) -> Callable[[], Any]:
+    _library("rollwright")
+    return partial(sys.modules["rollwright.dice.parser"].parse, case.name)
+
+
 def _read_out(case: Case) -> Callable[[], Any]:
     work = _ours(case)
     return work if case.ours else lambda: work().weights
@@ -75,6 +80,7 @@ class Row(NamedTuple):
     ours: float
     read_out: float
     """Our time if every weight is also copied from FLINT into a Python integer."""
+    parsing: str
 
 
 def _measure(case: Case, runs: int) -> Row:
@@ -88,10 +94,16 @@ def _measure(case: Case, runs: int) -> Row:
             assert _answer(found[1]) == _answer(ours[1]), f"{name} differs on {case.name}"
             times.append(found[0])
         cells.append(duration(found[0]) if found else f"over {PATIENCE} s" if ask else "")
+    parsed = not case.ours and cold(partial(_parsing, case), runs)
+    parsing = duration(parsed[0]) if parsed else ""
     name = case.name if case.ours else f"`{case.name}`"
     name += "" if case.depth is None else f", depth {case.depth}"
     return Row(
-        [name, *cells, duration(ours[0])], min(times, default=PATIENCE), ours[0], read_out[0]
+        [name, *cells, duration(ours[0])],
+        min(times, default=PATIENCE),
+        ours[0],
+        read_out[0],
+        parsing,
     )
 
 
@@ -109,7 +121,11 @@ def report(cases: list[Case], which: str = "", runs: int = 9) -> None:
     }
     summary = [[name, "", "", "", ratio(mean, met=mean >= 100)] for name, mean in means.items()]
     table(f"Heavy odds{which} (target 20× on each)", head, _lines(heavy, 20) + summary)
-    table(f"Small odds{which} (target 2× on each)", head, _lines(small, 2))
+    table(
+        f"Small odds{which} (target 2× on each)",
+        (*head, "Parsing alone"),
+        [[*line, row.parsing] for line, row in zip(_lines(small, 2), small)],
+    )
 
 
 if __name__ == "__main__":

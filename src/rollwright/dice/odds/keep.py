@@ -89,7 +89,10 @@ def _block(faces: list[Face], kept: int, bits: int) -> int:
 
 
 def _dealing_price(faces: list[Face], length: int, bits: int, kept: int) -> int:
-    """For `_advance`, at every face. The waiting weights are up to `length` digits long."""
+    """For `_advance`, at every face. The waiting weights are up to `length` digits long.
+
+    A block of one face deals nothing, but this price is also what bounds its memory.
+    """
     factors = [
         kept * (weight.bit_length() + (spread.degree() if spread else 0) * bits + 3) // 64
         for weight, _, spread in faces
