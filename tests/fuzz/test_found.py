@@ -54,3 +54,21 @@ def test_a_damaged_campaign_file_is_called_damaged(start, damage):
     with pytest.raises(StorageError, match="damaged"), Campaign(path) as game:
         game.do(c.EndSession())
         game.export()
+
+
+def test_a_secret_entry_filed_as_public_by_damage_is_not_shown(start):
+    game = start("hestia", Ada={})
+    game.do(c.Say("The abbot did it.", private=True))
+    with closing(sqlite3.connect(game.path, isolation_level=None)) as raw:
+        raw.execute("UPDATE events SET public = 1, number = 9 WHERE public = 0")
+    with pytest.raises(StorageError, match="damaged"), game.view("P-Ada") as view:
+        view.log()
+
+
+def test_a_backup_with_picks_and_no_way_to_make_them_is_refused(start, tmp_path):
+    game = start("sweetheart", Ada={"dex": 10})
+    game.do(c.Check(c.Intent("acrobatics.feat", "Ada"), [11]))
+    backup = json.loads(game.export())
+    backup["events"][-1]["event"]["rolls"][0]["verdict"]["offer"]["ways"] = {}
+    with pytest.raises(StorageError, match="ways"):
+        Campaign.restore(tmp_path / "copy.db", json.dumps(backup).encode())

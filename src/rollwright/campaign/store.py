@@ -209,13 +209,15 @@ class Store:
     def events(self, where: str, *arguments: object) -> list[tuple[Event, bool]]:
         """Events, each with whether it has been undone."""
         sql = (
-            "SELECT body, EXISTS (SELECT 1 FROM events WHERE undoes = e.seq) FROM events AS e"
-            f" WHERE {where}"
+            "SELECT body, public, EXISTS (SELECT 1 FROM events WHERE undoes = e.seq)"
+            f" FROM events AS e WHERE {where}"
         )
-        return [
-            (_decoded(_EVENT, body), bool(undone))
-            for body, undone in self.run(sql, *arguments).fetchall()
-        ]
+        found = []
+        for body, public, undone in self.run(sql, *arguments).fetchall():
+            if is_public((event := _decoded(_EVENT, body)).id) != public:
+                raise msgspec.DecodeError("the log disagrees about who may see an entry")
+            found.append((event, bool(undone)))
+        return found
 
     def seq_of(self, event_id: str) -> int | None:
         number = event_id.removeprefix("g")

@@ -1,8 +1,8 @@
 """What a check leaves behind. It holds all that is needed to show it, so it is never rejudged."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rollwright.dice.rolled import RolledPool
 from rollwright.rules.effects import Change
@@ -41,7 +41,7 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     count: int
     kind: Literal["benefit", "mishap"]
     options: list[Note]
-    ways: dict[str, tuple[int, int]]
+    ways: Annotated[dict[str, tuple[int, int]], Meta(min_length=1)]
     by: Literal["roller", "target"] = "roller"
     repeats: bool = False
     picked: list[str] | None = None
