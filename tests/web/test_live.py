@@ -69,6 +69,18 @@ def test_notes_saved_again_before_the_table_answers_come_out_as_typed(pat):
     assert sheet(pat.game, "Ada").notes == "one\ntwo three"
 
 
+def test_a_command_waits_for_the_notes_that_its_button_left(pat):
+    press(pat, "Sheet")
+    sent = []
+    pat.route("**/do/*", lambda route: route.continue_() if sent else sent.append(route))
+    pat.get_by_label("Notes").fill("A slip of the thumb")
+    press(pat, "Undo my last edit")
+    pat.wait_for_timeout(300)
+    sent[0].continue_()
+    expect(log(pat)).to_contain_text("Undone: Ada has a changed sheet")
+    assert sheet(pat.game, "Ada").notes == ""
+
+
 def test_notes_whose_answer_is_lost_are_sent_again_and_saved_once(pat):
     def lose(route):
         route.fetch()

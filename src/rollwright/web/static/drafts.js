@@ -13,11 +13,15 @@ document.addEventListener("beforeinput", ({ target }) => {
   if (target.matches("[data-draft] textarea") && !drafts.has(target)) drafts.set(target, { was: target.value });
 });
 
+// The try that is under way, for a command to wait on.
+export let savingNotes;
+
 // It tries until the table answers, even if the box has been closed, and one key makes that safe.
 async function deliver(form, fields) {
   const options = { body: JSON.stringify(fields), key: newKey() };
   for (let told = false; ; told = true) {
-    const result = await request(`do/${form.dataset.do}`, options).catch(() => null);
+    savingNotes = request(`do/${form.dataset.do}`, options).catch(() => null);
+    const result = await savingNotes;
     if (result) return result;
     if (!told) tell("The table cannot be reached. Keep this page open, and your notes will be saved.", { problem: true });
     await new Promise((resume) => setTimeout(resume, RETRY));

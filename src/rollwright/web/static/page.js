@@ -1,6 +1,6 @@
 // What every page does: commands and dialogs. No rule or permission is decided here.
 
-import "./drafts.js";
+import { savingNotes } from "./drafts.js";
 import { morph } from "./morph.js";
 import { notice, tell } from "./notice.js";
 import { previewAll } from "./previews.js";
@@ -57,7 +57,7 @@ export async function send(path, fields, { form, closes, repeats, body = JSON.st
   const sent = typed(form);
   let result;
   try {
-    const reply = saving.then(() => request(path, { body, key: attempt.key }));
+    const reply = Promise.all([saving, savingNotes]).then(() => request(path, { body, key: attempt.key }));
     if (form && "autosave" in form.dataset) saving = reply.catch(() => {});
     result = await reply;
   } catch {
