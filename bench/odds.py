@@ -94,17 +94,12 @@ def _measure(case: Case, runs: int) -> Row:
             assert _answer(found[1]) == _answer(ours[1]), f"{name} differs on {case.name}"
             times.append(found[0])
         cells.append(duration(found[0]) if found else f"over {PATIENCE} s" if ask else "")
+    assert times, f"No peer finished {case.name}"
     parsed = not case.ours and cold(partial(_parsing, case), runs)
     parsing = duration(parsed[0]) if parsed else ""
     name = case.name if case.ours else f"`{case.name}`"
     name += "" if case.depth is None else f", depth {case.depth}"
-    return Row(
-        [name, *cells, duration(ours[0])],
-        min(times, default=PATIENCE),
-        ours[0],
-        read_out[0],
-        parsing,
-    )
+    return Row([name, *cells, duration(ours[0])], min(times), ours[0], read_out[0], parsing)
 
 
 def _lines(rows: list[Row], target: int) -> list[list[str]]:
