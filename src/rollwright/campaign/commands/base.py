@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from rollwright import names
+from rollwright.campaign.notes import merged
 from rollwright.campaign.transaction import Transaction
 from rollwright.errors import LimitError
 
@@ -22,6 +23,11 @@ class Command(Struct, forbid_unknown_fields=True):
 
     def run(self, tx: Transaction) -> None:
         raise NotImplementedError
+
+
+def edited(stored: str, text: str, was: str | None, limit: int) -> str:
+    """Notes after someone's edit. With `was`, the text they began from, other changes are kept."""
+    return prose(merged(was and prose(was, limit), stored, prose(text, limit)), limit)
 
 
 def prose(text: str, limit: int = TEXT) -> str:

@@ -3,9 +3,8 @@
 from typing import Any, Literal
 
 from rollwright import names
-from rollwright.campaign.commands.base import Command, prose
+from rollwright.campaign.commands.base import Command, edited
 from rollwright.campaign.commands.characters import require_free_name
-from rollwright.campaign.notes import merged
 from rollwright.campaign.transaction import Transaction
 from rollwright.errors import BrokenRule, Refused, RollwrightError
 from rollwright.rules.character import advancement
@@ -68,8 +67,7 @@ class Set(SheetEdit):
     def _set(self, tx: Transaction, sheet: Sheet, name: str, value: object) -> None:
         book = tx.book.spec
         if name == "notes":
-            was = self.was and prose(self.was, NOTES)
-            sheet.notes = prose(merged(was, sheet.notes, prose(str(value), NOTES)), NOTES)
+            sheet.notes = edited(sheet.notes, str(value), self.was, NOTES)
         elif name == "name":
             if names.fold(str(value)) != names.fold(sheet.name):
                 require_free_name(tx, str(value))

@@ -4,9 +4,8 @@ from typing import Any
 
 from rollwright import names
 from rollwright.campaign.adoption import adapt, conflicts
-from rollwright.campaign.commands.base import Command, prose
+from rollwright.campaign.commands.base import Command, edited
 from rollwright.campaign.model import Seat, is_public
-from rollwright.campaign.notes import merged
 from rollwright.campaign.reading import seat_key
 from rollwright.campaign.store import STANDING, Row
 from rollwright.campaign.transaction import Transaction
@@ -44,9 +43,7 @@ class Notes(Command):
     was: str | None = None
 
     def run(self, tx: Transaction) -> None:
-        was = self.was and prose(self.was, GM_NOTES)
-        text = merged(was, tx.store.get("notes") or "", prose(self.text, GM_NOTES))
-        tx.put("notes", prose(text, GM_NOTES))
+        tx.put("notes", edited(tx.store.get("notes") or "", self.text, self.was, GM_NOTES))
         tx.log("table", "The GM's notes are edited", public=False)
 
 

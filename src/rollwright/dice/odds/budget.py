@@ -36,7 +36,7 @@ def product_price(size: int, bits: int) -> int:
     work = bulk(size, bits)
     if work > BITS:
         refuse()
-    return 1_500 + work * (2 if work < 1 << 18 else work.bit_length() - 16)
+    return 1_500 + work * max(2, work.bit_length() - 16)
 
 
 class Budget(Struct):

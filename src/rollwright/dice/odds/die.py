@@ -42,7 +42,7 @@ class Search:
 
     def deepen(self, term: Term, count: int) -> list[Deep]:
         """The term's steps with their depths. The default bounds the expected number of cuts."""
-        dice = count or 1.0
+        dice = float(max(count, 1))
         steps: list[Deep] = []
         for step in term.steps:
             depth = self.depth or 0

@@ -85,7 +85,7 @@ class Dense(Struct, gc=False):
 
     @property
     def high(self) -> int:
-        return self.low + (self.poly.length() or 1) - 1
+        return self.low + max(0, self.poly.degree())
 
     @property
     def bits(self) -> int:
@@ -130,21 +130,15 @@ class Dense(Struct, gc=False):
 
     def between(self, low: int, high: int) -> "Dense":
         """The part from `low` to `high`."""
-        start, stop, _ = slice(max(0, low - self.low), max(0, high - self.low + 1)).indices(
-            self.poly.length()
-        )
-        if start >= stop:
+        low, high = max(low, self.low), min(high, self.high)
+        if low > high:
             return NEVER
-        return Dense(self.low + start, self.poly.truncate(stop).right_shift(start))
+        return Dense(low, self.poly.right_shift(low - self.low).truncate(high - low + 1))
 
     def split(self, low: int, high: int) -> "tuple[Dense, Dense]":
         """The part from `low` to `high`, and the rest."""
-        part = self.between(low, high)
-        if low <= self.low:
-            return part, self.between(high + 1, self.high)
-        return part, Dense(
-            self.low, self.poly - part.poly.left_shift(part.low - self.low)
-        ) if part else self
+        rest = self.between(self.low, low - 1) + self.between(high + 1, self.high)
+        return self.between(low, high), rest
 
     def dense(self) -> "Dense":
         return self
@@ -154,7 +148,7 @@ class Dense(Struct, gc=False):
         corners = [end * factor for end in (self.low, self.high) for factor in other.weights]
         low, high = min(corners, default=0), max(corners, default=0)
         if high - low >= min(3 * len(self) * len(other.weights), VALUES):
-            return self.table().combined(mul, other)
+            return self.table().times(other)
         # The multiples of one factor are evenly spaced, so they are a slice of the row.
         shares, row = [*map(int, self.poly.numer().coeffs())], [0] * (high - low + 1)
         weight_of = other.weights.__getitem__

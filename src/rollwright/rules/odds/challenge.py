@@ -10,10 +10,7 @@ from rollwright.rules.drawing import dice_for
 from rollwright.rules.odds.chain import absorb
 from rollwright.rules.odds.race import run_race
 from rollwright.rules.odds.result import Inputs, Odds, refused, weighed
-from rollwright.rules.odds.scores import (
-    explore,
-    steady_shares,
-)
+from rollwright.rules.odds.scores import explore, steady_shares
 from rollwright.rules.play import require_open
 
 

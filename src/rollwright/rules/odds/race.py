@@ -11,7 +11,7 @@ from operator import add
 from rollwright.rules.check import Check
 from rollwright.rules.odds.chain import Solved
 from rollwright.rules.odds.result import Inputs
-from rollwright.rules.odds.scores import Score, Shares, check_scores, opening
+from rollwright.rules.odds.scores import Score, Shares, check_scores, opening, values_at
 from rollwright.rules.odds.single import column
 
 _GROWTH = 200
@@ -36,10 +36,9 @@ def run_race(check: Check, inputs: Inputs, shares: Shares) -> Solved | None:
     while waiting:
         factor, gained = total ** (min(waiting) - gained), min(waiting)
         reached, ended = waiting.pop(gained), [each * factor for each in ended]
-        columns, amounts = [*map(list, zip(*reached))], [*reached.values()]
-        endings = column(
-            check.ending(check.prepare(inputs | dict(zip(tallies, columns)))), len(amounts)
-        )
+        values, amounts = values_at(check, inputs, reached), [*reached.values()]
+        columns = [values[name] for name in tallies]
+        endings = column(check.ending(values), len(amounts))
         if max(endings) >= 0:
             for ending, amount in zip(endings, amounts):
                 if ending >= 0:

@@ -39,7 +39,7 @@ def explore(check: Check, inputs: Inputs, depth: int | None, shares: Shares | No
         reached = chain.from_iterable(map(itemgetter(0), latest))
         new = [*filterfalse(numbers.__contains__, dict.fromkeys(reached))]
         frontier = []
-        endings = column(check.ending(_at(check, inputs, new)), len(new)) if new else []
+        endings = column(check.ending(values_at(check, inputs, new)), len(new)) if new else []
         for score, ending in zip(new, endings):
             numbers[score] = opened if ending < 0 else -1 - ending
             if ending < 0:
@@ -62,7 +62,8 @@ def opening(check: Check, inputs: Inputs) -> Score:
     return tuple([int(inputs[name]) for name in check.spec.tallies])
 
 
-def _at(check: Check, inputs: Inputs, scores: list[Score]) -> dict[str, Value]:
+def values_at(check: Check, inputs: Inputs, scores: Collection[Score]) -> dict[str, Value]:
+    """Prepared values, with a column of `scores` for each tally."""
     return check.prepare(inputs | dict(zip(check.spec.tallies, map(list, zip(*scores)))))
 
 
@@ -81,7 +82,7 @@ def steady_shares(check: Check, inputs: Inputs, depth: int | None) -> Shares | N
 
 
 def _step_all(check: Check, inputs: Inputs, shares: Shares, scores: list[Score]) -> list[Step]:
-    values, weights = _at(check, inputs, scores), [*shares.values()]
+    values, weights = values_at(check, inputs, scores), [*shares.values()]
     afters = [_after(check, index, values, len(scores)) for index in shares]
     return [*zip(zip(*afters), repeat(weights), repeat(sum(weights)))]
 
